@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 from review_assist import CancelledError, Matter
 from review_assist.errors import ServerAwayError
+from review_assist.failures import explain_failure
 from review_assist.matter.location import Location
 from review_assist.matter.models import ModelInfo
 from review_assist.progress import Progress
-from review_assist_ui.failures import explain_failure
 
 Work = str | Callable[..., Any]
 """A method's name as seen from a Matter ("train", "queue.learn"), or a module's function of a Matter."""

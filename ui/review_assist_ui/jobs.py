@@ -9,10 +9,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from review_assist.failures import explain_failure
 from review_assist.matter.location import Location
 from review_assist.matter.workers import WorkerContext
 from review_assist_ui import job_process
-from review_assist_ui.failures import explain_failure
 from review_assist_ui.job_process import Call, Reply
 
 _CANCEL_PATIENCE_MS = 3000

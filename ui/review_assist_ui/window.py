@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QMainWindow
 
 from review_assist import Matter, ReviewAssistError
 from review_assist.errors import ServerAwayError, SignInError
+from review_assist.failures import explain_failure
 from review_assist.matter import overview
 from review_assist.matter.location import Location
 from review_assist_ui.context import Context
-from review_assist_ui.failures import explain_failure
 from review_assist_ui.keys import Key
 from review_assist_ui.pages.base import Page
 from review_assist_ui.pages.start import StartPage

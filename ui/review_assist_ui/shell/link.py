@@ -6,9 +6,9 @@ from contextlib import suppress
 from PySide6.QtCore import QTimer, Signal
 
 from review_assist import ReviewAssistError
+from review_assist.failures import explain_failure
 from review_assist.matter.team.team import Pulse
 from review_assist_ui.context import Change, Context
-from review_assist_ui.failures import explain_failure
 from review_assist_ui.widgets import Notice, restyle
 
 _PULSE_MS, _RETRY_MS = 3000, 1000

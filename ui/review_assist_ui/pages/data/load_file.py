@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from review_assist import Matter
+from review_assist.failures import explain_failure
 from review_assist.matter.loading.report import LoadReport
 from review_assist.progress import Progress
 from review_assist_ui import formats
 from review_assist_ui.context import Context
-from review_assist_ui.failures import explain_failure
 from review_assist_ui.pages.data.adding import Load, Provenance
 from review_assist_ui.widgets import (
     STRETCH,

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from review_assist.failures import explain_failure
 from review_assist.matter.search import Criteria, HitReport
 from review_assist_ui import formats
 from review_assist_ui.context import Context
-from review_assist_ui.failures import explain_failure
 from review_assist_ui.pages.review.listing.filters import describe
 from review_assist_ui.widgets import (
     Button,

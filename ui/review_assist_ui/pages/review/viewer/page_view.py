@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea
 
+from review_assist.failures import explain_failure
 from review_assist.matter.documents import Document
 from review_assist_ui.context import Context
-from review_assist_ui.failures import explain_failure
 from review_assist_ui.pages.review.viewer import rendering
 from review_assist_ui.widgets import STRETCH, IconButton, Label, column, panel, restyle, row
 
