@@ -5,8 +5,6 @@ import multiprocessing
 import os
 import sys
 
-from review_assist.errors import ReviewAssistError
-
 
 def main() -> None:
     multiprocessing.freeze_support()
@@ -16,13 +14,7 @@ def main() -> None:
 
     try:
         app(prog_name="review-assist")
-    except ReviewAssistError as error:
-        sys.exit(str(error))
-    except MemoryError:
-        sys.exit("There was not enough memory; close other programs and try again.")
     except Exception as error:
-        if os.environ.get("REVIEW_ASSIST_DEBUG"):
-            raise
-        sys.exit(
-            f"Review Assist failed ({type(error).__name__}: {error}); set REVIEW_ASSIST_DEBUG=1 for details."
-        )
+        from review_assist.failures import explain_failure
+
+        sys.exit(explain_failure(error))

@@ -35,8 +35,9 @@ _SECONDS_BETWEEN_LINES = 5
 
 def open_matter(path: "Place", *, create: bool = False, scheduler: str | None = None) -> "Matter":
     from review_assist import Matter
+    from review_assist.failures import is_debugging
 
-    if scheduler and not os.environ.get("REVIEW_ASSIST_DEBUG"):
+    if scheduler and not is_debugging():
         import logging
 
         logging.disable()  # Dask logs a page of tracebacks for what we say in a sentence

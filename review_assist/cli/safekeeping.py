@@ -18,15 +18,15 @@ def check(matter_path: MatterPath) -> None:
 
     Example: review-assist check Acme.matter
     """
+    from review_assist.matter.checking import summary
+
     with open_matter(matter_path) as matter, progress_bar() as progress:
         faults = matter.check(progress=progress)
     for fault in faults[:_MOST_FAULTS_SHOWN]:
         say(fault)
     if faults:
-        raise ReviewAssistError(
-            f"{matter.path} is damaged (faults: {len(faults):,}); restore a backup or a copy."
-        )
-    say("The database, natives, index and audit trail are sound.")
+        raise ReviewAssistError(summary(faults))
+    say(summary(faults))
 
 
 @commands.command()

@@ -2,9 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -73,9 +72,6 @@ def _has_screen() -> bool:
 
 
 def _show(path: "Location | None") -> None:
-    from review_assist.plugins import load_plugins
+    from importlib.metadata import entry_points
 
-    run = next(iter(load_plugins("review_assist.window").values()), None)
-    if run is None:
-        raise ReviewAssistError("The window could not start; install what the README lists for Qt.")
-    raise typer.Exit(cast("Callable[[Location | None], int]", run)(path))
+    raise typer.Exit(entry_points(group="review_assist.window")["qt"].load()(path))

@@ -1,7 +1,7 @@
 """Verifying a matter: its database, natives, words, index and audit trail."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,12 @@ class Fault:
 
     def __str__(self) -> str:
         return f"{self.part}: {self.description}."
+
+
+def summary(faults: Sequence[Fault]) -> str:
+    if faults:
+        return f"The matter is damaged (faults: {len(faults):,}); restore a backup or a copy."
+    return "The database, natives, index and audit trail are sound."
 
 
 def check(matter: "Matter", *, progress: Progress = silent) -> list[Fault]:

@@ -15,7 +15,7 @@ from review_assist.matter.collection import cut_into_blocks
 from review_assist.matter.remote_scoring import RemoteScorer
 from review_assist.matter.workers import map_in_threads
 from review_assist.models.contract import Model, ModelState
-from review_assist.models.registry import get_method
+from review_assist.models.registry import get_method, is_installed
 from review_assist.progress import Progress, silent
 from review_assist.text.corpus import Corpus
 from review_assist_storage import Row, models
@@ -46,8 +46,8 @@ class ModelInfo:
 
     @property
     def is_slow(self) -> bool:
-        """Whether it takes seconds, rather than moments, to explain a document."""
-        return get_method(self.method).is_slow
+        """Whether it takes seconds to explain a document, or lacks its plugin; it is never run unasked."""
+        return not is_installed(self.method) or get_method(self.method).is_slow
 
     @classmethod
     def of(cls, row: Row) -> "ModelInfo":

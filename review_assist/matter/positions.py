@@ -9,7 +9,7 @@ from review_assist.arrays import Floats, Integers
 from review_assist.matter.explaining import HierarchicalExplanation, explain_texts, kept_explanations
 from review_assist.matter.models import ModelInfo
 from review_assist.models.contract import RATIONALE_THRESHOLD
-from review_assist.models.registry import method_names
+from review_assist.models.registry import is_installed
 from review_assist.progress import Progress, silent
 from review_assist_storage import models
 
@@ -68,9 +68,8 @@ def explain_ahead(matter: "Matter", issue: str, count: int = BATCH, *, progress:
 
 
 def _latest_slow(matter: "Matter", issue: str) -> ModelInfo | None:
-    on_offer = method_names()
     history = reversed(matter.models.history(issue))
-    return next((info for info in history if info.method in on_offer and info.is_slow), None)
+    return next((info for info in history if is_installed(info.method) and info.is_slow), None)
 
 
 def _waiting(matter: "Matter", info: ModelInfo) -> dict[int, int]:

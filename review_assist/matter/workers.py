@@ -1,16 +1,20 @@
 """Running work on all cores: processes for readers, which may crash, and threads for arrays."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import TypeVar
+
+from review_assist.failures import is_debugging
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
@@ -65,6 +69,9 @@ class _Worker(SpawnProcess):
     def run(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        if not is_debugging():  # libraries quote the files that they complain of
+            logging.disable()
+            warnings.simplefilter("ignore")
         threading.Thread(target=_exit_with_parent, daemon=True).start()
         super().run()
 

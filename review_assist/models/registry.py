@@ -5,10 +5,9 @@ from typing import Any
 
 from review_assist.errors import ReviewAssistError
 from review_assist.models.contract import Method
-from review_assist.plugins import load_plugins
+from review_assist.plugins import METHODS, load_plugins
 
 DEFAULT_METHOD = "passage"
-_PLUGIN_GROUP = "review_assist.methods"
 _BUILT_IN = {
     "passage": "review_assist.models.passage:PASSAGE",
     "document": "review_assist.models.paper:DOCUMENT",
@@ -19,12 +18,22 @@ _BUILT_IN = {
 
 
 def method_names() -> list[str]:
-    return list(_BUILT_IN | load_plugins(_PLUGIN_GROUP))
+    return list(_BUILT_IN | _added())
 
 
 def get_method(name: str) -> Method[Any]:
     key = name.strip().lower()
-    method = resolve_name(_BUILT_IN[key]) if key in _BUILT_IN else load_plugins(_PLUGIN_GROUP).get(key)
-    if not isinstance(method, Method):
-        raise ReviewAssistError(f"There is no method {name!r}; choose from {', '.join(method_names())}.")
+    method: Method[Any] | None = resolve_name(_BUILT_IN[key]) if key in _BUILT_IN else _added().get(key)
+    if method is None:
+        choices = ", ".join(method_names())
+        raise ReviewAssistError(f"There is no method {name!r}; choose from {choices}, or install its plugin.")
     return method
+
+
+def is_installed(name: str) -> bool:
+    """A matter may hold models by a plugin that this computer lacks."""
+    return name in _BUILT_IN or name.lower() in _added()
+
+
+def _added() -> dict[str, Method[Any]]:
+    return {method.name.lower(): method for method in load_plugins(METHODS).values()}

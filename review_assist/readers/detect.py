@@ -7,12 +7,11 @@ from functools import cache
 from importlib import import_module
 from typing import cast
 
-from review_assist.plugins import load_plugins
+from review_assist.plugins import READERS, load_plugins, report
 from review_assist.readers.contract import Format, Reading, Source, UnreadableError
 from review_assist.status import Status
 
 _HEAD_BYTES = 8192
-_Detector = Callable[[Source], Format | None]
 
 _MODULES = {
     "eml": "mail.eml",
@@ -120,10 +119,8 @@ _WIDE_MARKS = {
 def detect(source: Source) -> Format:
     """Leaves the stream at 0. Raises UnreadableError, with what the file seems to be, if unsupported."""
     try:
-        for detector in _plugins():
-            source.stream.seek(0)
-            if found := detector(source):
-                return found
+        if found := _ask_plugins(source):
+            return found
         source.stream.seek(0)
         label = _identify(source, source.stream.read(_HEAD_BYTES))
     finally:
@@ -133,9 +130,17 @@ def detect(source: Source) -> Format:
     return _format(label)
 
 
-@cache
-def _plugins() -> list[_Detector]:
-    return cast("list[_Detector]", list(load_plugins("review_assist.readers").values()))
+def _ask_plugins(source: Source) -> Format | None:
+    for name, detector in load_plugins(READERS).items():
+        source.stream.seek(0)
+        try:
+            if found := detector(source):
+                return Format(found.name, found.read, found.is_container)
+        except UnreadableError:
+            raise
+        except (Exception, SystemExit) as error:
+            report(f"The plugin {name} failed ({type(error).__name__}), so files were read without it.")
+    return None
 
 
 @cache

@@ -7,7 +7,7 @@ from review_assist.exchange.writers.contract import Exporter, Results, unknown_f
 from review_assist.exchange.writers.overlay import field_sheet_path, write_overlay
 from review_assist.exchange.writers.paper import write_paper
 from review_assist.exchange.writers.rationales import as_paper, write_csv_report, write_excel_report
-from review_assist.plugins import load_plugins
+from review_assist.plugins import EXPORTERS, load_plugins
 
 _MOST_ON_PAPER = 20_000
 _MOST_IN_EXCEL = 1_000_000
@@ -30,8 +30,7 @@ _BUILT_IN = (
 
 
 def exporters() -> list[Exporter]:
-    added = (each for each in load_plugins("review_assist.exporters").values() if isinstance(each, Exporter))
-    return [*_BUILT_IN, *added]
+    return [*_BUILT_IN, *load_plugins(EXPORTERS).values()]
 
 
 def exporter_for(path: Path, *, overlay: bool = False) -> Exporter:

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from datetime import UTC
 
 from review_assist.matter.loading.records import MailLinks, Record
 from review_assist.status import Status
@@ -22,7 +21,7 @@ def fingerprint(record: Record) -> bytes:
     if header is None or record.status != Status.OK or record.date is None:
         return bytes.fromhex(record.native.sha256) if record.native else b""
     parts = [record.fields.get(name, "") for name in ("from", "to", "cc", "bcc", "subject")]
-    parts += [record.date.astimezone(UTC).isoformat(), record.text[header.end :].strip()]
+    parts += [record.date.isoformat(), record.text[header.end :].strip()]
     return hashlib.sha256("\0".join(parts).encode()).digest()
 
 

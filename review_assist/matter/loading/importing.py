@@ -123,7 +123,7 @@ def import_load_file(
         with store.writing() as connection:
             warnings += _link_families(connection, outline, file_id, party)
             loading.complete_source_files(connection, [file_id])
-    return LoadReport(load_id, matter.documents.reconcile(load_id), len(stored), warnings)
+    return LoadReport(load_id, matter.documents.reconcile(load_id), len(stored), warnings + session.warnings)
 
 
 def _read_missing(matter: "Matter", session: Session, table: "LoadFile", outline: _Outline) -> list[str]:

@@ -76,7 +76,7 @@ def ingest(
                 )
 
         session.read(work(), count)
-    return LoadReport(load_id, matter.documents.reconcile(load_id), len(files) - count)
+    return LoadReport(load_id, matter.documents.reconcile(load_id), len(files) - count, session.warnings)
 
 
 def _item(found: Found) -> Item:

@@ -41,6 +41,7 @@ class Pipeline:
         self.found = item_count
         """Items known so far; it grows as containers are opened."""
         self.done = 0
+        self.warnings: set[str] = set()
         self._spool_folder, self._vocabulary, self._options = spool_folder, vocabulary, options
         self._allowance = 0
         self._cluster, self._width = cluster, cluster.width if cluster else core_count()
@@ -63,6 +64,7 @@ class Pipeline:
                 yield from self._after_death(task, death)
             else:
                 self.done += len(task.items)
+                self.warnings.update(outcome.warnings)
                 yield from self._unfold(task, outcome)
             shutil.rmtree(task.spool_folder, ignore_errors=True)
 

@@ -86,6 +86,7 @@ class Record:
     kind: str = ""
     is_container: bool = False
     date: datetime | None = None
+    """In UTC."""
     text: str = ""
     regions: list[Region] = field(default_factory=list)
     words: bytes = b""

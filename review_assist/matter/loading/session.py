@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from review_assist.errors import CancelledError, ReviewAssistError
+from review_assist.failures import explain_failure
 from review_assist.matter import index
 from review_assist.matter.loading.records import Item, storable
 from review_assist.matter.loading.report import OUR_PARTY
 from review_assist.matter.loading.threads import link_threads
 from review_assist.matter.loading.writer import Origin, Writer
+from review_assist.plugins import plugin_behind
 from review_assist.progress import Progress
 from review_assist.readers.contract import ReadOptions
 from review_assist_storage import loading
@@ -24,6 +26,7 @@ class Session:
     def __init__(self, matter: "Matter", options: ReadOptions, progress: Progress) -> None:
         self.writer = Writer(matter.store)
         self.load_id: int | None = None
+        self.warnings: list[str] = []
         self._matter, self._options, self._progress = matter, options, progress
 
     def party_named(self, name: str) -> str:
@@ -71,6 +74,7 @@ class Session:
             self.writer.commit()
             raise
         self.writer.finish()
+        self.warnings += sorted(pipeline.warnings)
 
 
 @contextmanager
@@ -89,7 +93,12 @@ def load_session(matter: "Matter", options: ReadOptions, progress: Progress) -> 
         index.catch_up(store, progress)
         for issue in matter.issues.all():
             if issue.model_id and not matter.models.is_slow(issue.name):
-                matter.models.score_new(matter.models.current(issue.name), progress)
+                try:
+                    matter.models.score_new(matter.models.current(issue.name), progress)
+                except Exception as error:
+                    if not plugin_behind(error) or isinstance(error, CancelledError):
+                        raise
+                    session.warnings.append(f"{issue.name} has no new scores. {explain_failure(error)}")
         if session.load_id:
             with store.writing() as connection:
                 loading.finish_load(connection, session.load_id)

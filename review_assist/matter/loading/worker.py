@@ -6,9 +6,12 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from datetime import UTC
 from pathlib import Path
 from typing import IO
 
+from review_assist import plugins
+from review_assist.failures import explain_failure
 from review_assist.matter.loading import identity
 from review_assist.matter.loading.records import Extent, Item, Native, Record, storable
 from review_assist.matter.loading.spool import Spool, fetch
@@ -40,6 +43,7 @@ class Outcome:
     corpus: Corpus
     """The records' words, numbered by `words`."""
     words: list[str]
+    warnings: list[str]
 
 
 def read_task(task: Task) -> Outcome:
@@ -47,7 +51,7 @@ def read_task(task: Task) -> Outcome:
         records = [
             record for item in task.items for record in _Reader(task, spool, watchdog, item).read(item)
         ]
-    return Outcome(records, *encode(record.text for record in records))
+    return Outcome(records, *encode(record.text for record in records), plugins.reported())
 
 
 class _Reader:
@@ -65,9 +69,13 @@ class _Reader:
             with ExitStack() as open_files:
                 for child in self._fill(record, item, open_files):
                     children.append(child)  # noqa: PERF402 (those before a failure are kept)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             record.status, record.reason = _verdict(error)
-        self._finish(record, item)
+        try:
+            self._finish(record, item)
+        except Exception as error:  # the reader broke its contract, which must cost only this file
+            name = storable(str(item.name))
+            record = Record(name, item.depth, record.size, {}, *_verdict(error), native=record.native)
         if not any(
             isinstance(child.content, Extent) and child.content.offset is not None for child in children
         ):
@@ -164,6 +172,7 @@ class _Reader:
     def _finish(self, record: Record, item: Item) -> None:
         record.name, record.reason, record.text = map(storable, (record.name, record.reason, record.text))
         record.fields = {storable(name): storable(value) for name, value in record.fields.items()}
+        record.status, record.date = Status(record.status), record.date and record.date.astimezone(UTC)
         if record.regions:
             record.regions = [region._replace(label=storable(region.label)) for region in record.regions]
         if record.text.isspace():
@@ -192,11 +201,13 @@ def _too_much_text() -> UnreadableError:
     return _too_large(f"It holds more than {limits.MAX_TEXT_CHARACTERS:,} characters.")
 
 
-def _verdict(error: Exception) -> tuple[Status, str]:
+def _verdict(error: BaseException) -> tuple[Status, str]:
     if isinstance(error, UnreadableError):
         return error.status, error.reason
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         raise error  # our disk's fault, not the file's
     if isinstance(error, MemoryError):
         return Status.TOO_LARGE, "There was not enough memory to read it."
+    if plugins.plugin_behind(error):
+        return Status.CORRUPT, explain_failure(error)
     return Status.CORRUPT, f"It is damaged ({type(error).__name__}: {str(error)[:200]})."

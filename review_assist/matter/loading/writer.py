@@ -194,7 +194,7 @@ class Writer:
         return {
             "title": record.fields.get("subject") or record.name,
             "author": record.fields.get("from") or record.fields.get("author", ""),
-            "date": record.date and record.date.astimezone(UTC).replace(tzinfo=None),
+            "date": record.date and record.date.replace(tzinfo=None),
             "kind": record.kind,
             "is_container": record.is_container,
             "status": record.status.value,
