@@ -42,13 +42,7 @@ class FolderStore(Store):
         super().__init__(folder, engine, restate)
         with self.explained():
             self._prepare_folder(create)
-        with self.reading() as connection:
-            stored_format = migrations.stored_format(connection)
-        if stored_format != migrations.CURRENT_FORMAT:
-            with self.writing() as connection:
-                if stored_format and stored_format < migrations.CURRENT_FORMAT:
-                    backups.make(folder, f"format-{stored_format}")
-                migrations.upgrade(connection)
+        self._migrate()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -90,6 +84,16 @@ class FolderStore(Store):
     def native_file(self, sha256: str) -> Path:
         return self.folder / "natives" / sha256[:2] / sha256
 
+    def _migrate(self) -> None:
+        with self.reading() as connection:
+            if migrations.stored_format(connection) == migrations.CURRENT_FORMAT:
+                return
+        with self.writing() as connection:
+            stored_format = migrations.stored_format(connection)  # again: another process may have gone first
+            if stored_format and stored_format < migrations.CURRENT_FORMAT:
+                backups.make(self.folder, f"format-{stored_format}")
+            migrations.upgrade(connection)
+
     def _prepare_folder(self, create: bool) -> None:
         if is_network_share(self.folder):
             raise StorageError(
@@ -105,7 +109,7 @@ class FolderStore(Store):
                 raise StorageError(
                     f"{self.folder} exists and is not a matter; choose a new name for the matter."
                 )
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)  # on Windows, only this sets its rights
             self.folder.chmod(0o700)
             self._database.touch(0o600)
         self.cache_folder.mkdir(exist_ok=True)

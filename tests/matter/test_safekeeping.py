@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import kills
+from benchmarks.rehearsal import next_format
 from review_assist import Matter, ReviewAssistError
 from review_assist.matter import backups
 from review_assist.matter.backups import Backup, backups_of, restore, superfluous
@@ -136,13 +137,33 @@ def test_thinning_keeps_few_backups_and_some_old_ones():
     assert days == ["03-01", "03-30", "04-01", "04-06", "04-08", "04-09", "04-10", "04-10", "04-10"]
 
 
-def test_a_backup_precedes_a_migration(matter, monkeypatch, tmp_path):
-    seen, stored = [], migrations.CURRENT_FORMAT
-    monkeypatch.setattr(migrations, "CURRENT_FORMAT", "9000")
-    monkeypatch.setattr(migrations, "upgrade", lambda _: seen.extend(backups_of(matter.path)))
-    Matter(matter.path).close()
-    assert [each.reason for each in seen] == [f"format-{stored}"]
+def test_a_backup_precedes_a_migration_and_serves_the_older_release(matter, tmp_path):
+    matter.close()
+    with next_format():
+        for _ in range(2):
+            with Matter(matter.path) as migrated:
+                assert migrated.check() == []
+    assert [each.reason for each in backups_of(matter.path)] == [f"format-{migrations.CURRENT_FORMAT}"]
+    with pytest.raises(ReviewAssistError, match="newer"):
+        Matter(matter.path)
+    restore(matter.path, tmp_path / "Old.matter")
+    with Matter(tmp_path / "Old.matter") as old:
+        assert sum(old.coding.tally("Pricing").values()) == 8
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has access lists, not modes")
+def test_a_matter_and_what_is_exported_are_private_whatever_the_umask(tmp_path):
+    (tmp_path / "Test.matter").mkdir(0o777)
+    umask = os.umask(0)
+    try:
+        with coded_matter(tmp_path, count=12, coded=12) as matter:
+            matter.train("Pricing")
+            made = [matter.path, matter.export(tmp_path / "out.csv", "Pricing").path, matter.back_up().path]
+            made += matter.path.glob("matter.sqlite*")
+            assert {path.stat().st_mode & 0o077 for path in made} == {0}
+    finally:
+        os.umask(umask)
 
 
 def test_kills_lose_nothing_that_was_confirmed(tmp_path):
-    assert kills.run(tmp_path, kills=5, seed=1)[1] == []
+    assert kills.run(tmp_path, kills=6, seed=1)[1] == []

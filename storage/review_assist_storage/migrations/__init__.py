@@ -7,6 +7,7 @@ from sqlalchemy import Connection, inspect, text
 from review_assist_storage.errors import StorageError
 
 CURRENT_FORMAT = "0001"
+SCRIPTS = Path(__file__).parent
 
 
 def stored_format(connection: Connection) -> str | None:
@@ -24,5 +25,5 @@ def upgrade(connection: Connection) -> None:
     if (stored_format(connection) or "") > CURRENT_FORMAT:
         raise StorageError("This matter was saved by a newer Review Assist; upgrade to open it.")
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     command.upgrade(config, "head")
