@@ -164,13 +164,14 @@ def next_documents(
     Example: review-assist validate next Acme.matter --issue Pricing
     """
     with open_matter(matter_path) as matter:
-        waiting = matter.validation.waiting(issue)
-        for document in matter.documents.by_ids(waiting[:most]):
+        taken, waiting = matter.validation.take(issue, most), matter.validation.waiting(issue)
+        for document in matter.documents.by_ids(taken):
             if as_json:
                 print_json_lines([{"control_number": document.control_number, "text": document.text}])
             else:
                 say(f"{document.control_number}  {document.title}\n\n{document.text}\n")
-    say(f"{len(waiting):,} to decide.", aside=True)
+    held = ", which colleagues are reading" if waiting and not taken else ""
+    say(f"{len(waiting):,} to decide{held}.", aside=True)
 
 
 @validate.command()

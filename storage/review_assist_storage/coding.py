@@ -129,7 +129,16 @@ def reversal_of(connection: Connection, operation_id: int) -> list[Change]:
         current_codings, same_key
     )
     query = query.where(codings.c.operation_id == operation_id, stands | still_clear)
-    return [Change(*row) for row in connection.execute(query.order_by(codings.c.id))]
+    changes = [Change(*row) for row in connection.execute(query.order_by(codings.c.id))]
+    # An entry that its author undid while a colleague's stood over it does not come back.
+    undone = select(*codings.c["id", "old_value", "replaces"])
+    undone = undone.join(operations, operations.c.reverses == codings.c.operation_id)
+    while before := {
+        row.id: (row.old_value, row.replaces)
+        for row in rows_where_in(connection, undone, codings.c.id, {c.stands_on for c in changes} - {None})
+    }:
+        changes = [Change(*each[:2], *before.get(each.stands_on, each[2:])) for each in changes]
+    return changes
 
 
 def history(connection: Connection, document_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
@@ -154,14 +163,11 @@ def tally(connection: Connection, field: int) -> dict[str, int]:
 
 
 def coded_documents(connection: Connection, issue_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Every document coded for an issue, with its value and how it was set, in order."""
+    """Every document coded for an issue, with its value, and who set that and how, in order."""
     query = (
-        select(
-            *documents.c[
-                "id", "control_number", "text_id", "word_count", "family_id", "duplicate_of", "thread_id"
-            ]
-        )
-        .add_columns(current_codings.c.value, operations.c.how, codings.c.text_id.label("judged_text_id"))
+        select(*documents.c["id", "control_number", "title", "text_id", "word_count"])
+        .add_columns(*documents.c["family_id", "duplicate_of", "thread_id"])
+        .add_columns(current_codings.c.value, *operations.c["reviewer", "how"])
         .join_from(current_codings, documents)
         .join(codings, codings.c.id == current_codings.c.coding_id)
         .join(operations)

@@ -32,7 +32,7 @@ FORBIDDEN = {
     "DELETE FROM current_codings WHERE document_id = 2": "decision is final",
     "INSERT INTO marks VALUES (1, 1, 1, 0, 5, true, 'bob', now(), NULL)": "your own login",
     "DELETE FROM assignments": "take them from a colleague",
-    "INSERT INTO assignments VALUES (1, 1, 'ann', 'Mine', NULL)": "Only a manager can assign",
+    "INSERT INTO assignments VALUES (1, 1, false, 'ann', 'Mine', NULL)": "Only a manager can assign",
 }
 
 
@@ -68,6 +68,10 @@ def test_a_reviewer_can_do_all_that_reviewing_takes(ann):
     assert ann.queue.learn("Pricing").id == 2
     assert ann.queue.learn("Pricing") is None
     assert ann.explain(ONE, "Pricing").rationales
+    ann.search.save("Mine", "offer")
+    ann.search.save("mine", "annex")
+    assert ann.search.saved_as("Mine").query == "annex"
+    ann.search.forget("Mine")
     ann.search.prepare()
     ann.related.prepare()
     assert ann.related.of("RA-0000021").family == [22, 23]

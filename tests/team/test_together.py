@@ -53,6 +53,21 @@ def test_what_is_on_the_screen_stays_leased(ann, bob, monkeypatch):
     assert {first, second, 30} & set(upcoming(bob)) == {second}
 
 
+def test_a_sample_is_shared_out_whoever_else_holds_its_documents(manager, ann, bob, monkeypatch):
+    monkeypatch.setattr(leases, "GRACE", timedelta(0))
+    manager.coding.decide(ONE, "Pricing", YES)
+    waiting = manager.validation.start("Pricing", Terms(size=4), seed=1).waiting
+    assert len(upcoming(manager)) == 34
+    with ThreadPoolExecutor(2) as pool:
+        lots = list(pool.map(lambda matter: matter.validation.take("Pricing", 2), (ann, bob)))
+    assert sorted(lots) == sorted([waiting[:2], waiting[2:]])
+    assert (upcoming(ann), manager.validation.take("Pricing")) == ([], [])
+    decided = next(ann.documents.by_ids(lots[0]))
+    ann.validation.decide(decided.control_number, "Pricing", NO)
+    ann.validation.take("Pricing", 0)
+    assert manager.validation.take("Pricing", 9, among=waiting) == lots[0][1:]
+
+
 def test_batches_keep_families_together_and_come_first(manager, ann, bob):
     assigned = manager.batches.assign("Pricing", "Annexes", ["Ann", "bob"], "annex")
     assert assigned.shares == {"ann": 9, "bob": 6}
@@ -104,6 +119,18 @@ def test_a_conflict_keeps_both_until_a_manager_decides(manager, ann, bob):
     manager.coding.set_privileged(ONE, True)
     assert (manager.conflicts("Pricing"), manager.quality.check_coding("Pricing").conflicts) == ([], [])
     assert [entry.reviewer for entry in ann.coding.history(ONE)] == ["ann", "bob"] * 2 + ["Tester"] * 2
+
+
+@pytest.mark.parametrize("first", [None, "unsure"])
+def test_an_undo_does_not_bring_back_what_a_colleague_has_undone(ann, bob, first):
+    if first:
+        bob.coding.decide(ONE, "Pricing", first)
+    ann.coding.decide(ONE, "Pricing", YES)
+    bob.coding.decide(ONE, "Pricing", NO)
+    ann.coding.undo()
+    assert standing(ann) == NO
+    bob.coding.undo()
+    assert (standing(ann), ann.check()) == (first, [])
 
 
 def test_a_managers_decision_is_final(manager, ann, tmp_path):

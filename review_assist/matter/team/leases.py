@@ -1,10 +1,10 @@
 """Keeping two reviewers of a shared matter from being served the same document."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from review_assist.arrays import Integers
-from review_assist_storage import Store, assignments
+from review_assist_storage import Connection, Store, assignments, samples
 from review_assist_storage.common import shared_now
 
 TERM = timedelta(minutes=5)
@@ -22,9 +22,7 @@ class Leases:
         """Lease the first documents that are still free and uncoded, in place of the last lot."""
         taken: list[int] = []
         with self._store.writing() as connection:
-            now = shared_now(connection)
-            assignments.forget_lapsed(connection, now)
-            assignments.move_expiry(connection, self._reviewer, now + GRACE, now + GRACE)
+            now = self._end_last_lot(connection, is_blind=False)
             in_batches: set[int] = set()
 
             def available(ids: Sequence[int]) -> list[int]:
@@ -43,12 +41,32 @@ class Leases:
             assignments.give(connection, issue_id, held, self._reviewer, until=now + TERM)
         return taken
 
+    def take_blind(self, issue_id: int, waiting: Sequence[int], as_of: int, count: int) -> list[int]:
+        """The same for a sample's documents, which were `waiting` when the log ended at `as_of`."""
+        with self._store.writing() as connection:
+            now = self._end_last_lot(connection, is_blind=True)
+            barred = {entry.document_id for entry in samples.log_since(connection, issue_id, as_of)}
+            barred.update(
+                assignments.held_by_others(connection, issue_id, self._reviewer, now, is_blind=True)
+            )
+            taken = [each for each in waiting if each not in barred][:count]
+            assignments.give(connection, issue_id, taken, self._reviewer, until=now + TERM, is_blind=True)
+        return taken
+
     def renew(self) -> None:
         with self._store.writing() as connection:
             now = shared_now(connection)
-            assignments.move_expiry(connection, self._reviewer, now + GRACE, now + TERM)
+            assignments.move_expiry(connection, now + GRACE, now + TERM, reviewer=self._reviewer)
 
     def release(self) -> None:
         with self._store.writing() as connection:
             now = shared_now(connection)
-            assignments.move_expiry(connection, self._reviewer, now, now)
+            assignments.move_expiry(connection, now, now, reviewer=self._reviewer)
+
+    def _end_last_lot(self, connection: Connection, *, is_blind: bool) -> datetime:
+        """Returns the time."""
+        now = shared_now(connection)
+        assignments.forget_lapsed(connection, now)
+        end = now + GRACE
+        assignments.move_expiry(connection, end, end, reviewer=self._reviewer, is_blind=is_blind)
+        return now

@@ -2,13 +2,16 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from review_assist.errors import ReviewAssistError
 from review_assist.matter.coding import Decision, How
+from review_assist.matter.team.leases import Leases
 from review_assist.matter.validation import evidence
 from review_assist.matter.validation.advice import Advice, advise
 from review_assist.matter.validation.attempts import Attempt, Conclusion
@@ -29,7 +32,7 @@ _SEEDS = 10**9
 
 
 class Validation:
-    """A validation is `start`ed, its `waiting` documents are each `decide`d blind, and it is `finish`ed."""
+    """A validation is `start`ed, each document that you `take` is `decide`d blind, and it is `finish`ed."""
 
     def __init__(self, matter: "Matter") -> None:
         self._matter, self._store = matter, matter.store
@@ -51,10 +54,22 @@ class Validation:
         """Ids of the documents to read blind: the open validation's or, failing that, the control set's."""
         found = self._matter.issues[issue]
         with self._store.reading() as connection:
-            if sample := _open_sample(connection, found):
-                return evidence.blind_answers(connection, sample).waiting
-            sample = _control_sample(connection, found)
-            return read_labels(connection, sample)[1] if sample else []
+            return next(_waiting_lists(connection, found), [])
+
+    def take(self, issue: str, count: int = 1, among: Sequence[int] | None = None) -> list[int]:
+        """The next of the `waiting` documents, or of those `among` either sample's.
+
+        In a shared matter they are leased, in place of the last lot, so that no colleague is served them.
+        """
+        wanted = self.waiting(issue) if among is None else among
+        if not self._matter.is_shared:
+            return list(wanted[:count])
+        found = self._matter.issues[issue]
+        with self._store.reading() as connection:
+            undecided = set(chain.from_iterable(_waiting_lists(connection, found)))
+            as_of = coding.last_coding_id(connection)
+        waiting = [each for each in wanted if each in undecided]
+        return Leases(self._store, self._matter.reviewer).take_blind(found.id, waiting, as_of, count)
 
     def draw_control_set(
         self, issue: str, size: int = DEFAULT_CONTROL_SIZE, population: str | None = None
@@ -70,14 +85,12 @@ class Validation:
                 f"A control set of {size:,} would keep more than half of the {len(candidates):,} documents "
                 f"with text from training; choose {len(candidates) // 2:,} or fewer."
             )
-        with self._store.reading() as connection:
-            earlier = _control_sample(connection, found)
-        seed = earlier.design["seed"] if earlier else secrets.randbelow(_SEEDS)
-        members = [(candidates[number], _WHOLE) for number in draw(candidates, size, seed)]
         with self._store.writing() as connection:
+            earlier = _control_sample(connection, found)
+            seed = earlier.design["seed"] if earlier else secrets.randbelow(_SEEDS)
             samples.add(
                 connection,
-                members,
+                [(candidates[number], _WHOLE) for number in draw(candidates, size, seed)],
                 {_WHOLE: evidence.pack(list(candidates.values()))},
                 issue_id=found.id,
                 purpose=samples.CONTROL,
@@ -179,7 +192,6 @@ class Validation:
     def attempts(self, issue: str) -> list[Attempt]:
         """Every validation of the issue, failed and abandoned ones too, oldest first."""
         found, attempts = self._matter.issues[issue], []
-
         with self._store.reading() as connection:
             for number, row in enumerate(samples.drawn(connection, found.id, samples.VALIDATION), 1):
                 waiting = [] if row.result else evidence.blind_answers(connection, row).waiting
@@ -230,6 +242,13 @@ class Validation:
             )
             samples.conclude(connection, sample.id, conclusion.to_json())
         return self.attempts(issue)[-1]
+
+
+def _waiting_lists(connection: Connection, issue: "Issue") -> Iterator[list[int]]:
+    if sample := _open_sample(connection, issue):
+        yield evidence.blind_answers(connection, sample).waiting
+    if sample := _control_sample(connection, issue):
+        yield read_labels(connection, sample)[1]
 
 
 def _open_sample(connection: Connection, issue: "Issue") -> Row | None:

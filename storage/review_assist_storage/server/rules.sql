@@ -14,7 +14,8 @@ GRANT SELECT ON ALL TABLES IN SCHEMA public TO {reviewers};
 GRANT INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO {managers};
 
 -- A reviewer codes, marks passages, saves searches and takes leases...
-GRANT INSERT ON operations, codings, marks, saved_searches TO {reviewers};
+GRANT INSERT ON operations, codings, marks TO {reviewers};
+GRANT INSERT, DELETE ON saved_searches TO {reviewers};
 GRANT UPDATE (withdrawn_at) ON marks TO {reviewers};
 GRANT INSERT, UPDATE, DELETE ON current_codings, assignments TO {reviewers};
 -- ...and retrains, so that the queue keeps learning while no manager is there.
@@ -80,9 +81,16 @@ BEGIN
     ELSIF NEW.stands_on IS NOT NULL THEN
         PERFORM require(
             EXISTS (
-                SELECT FROM codings
-                WHERE operation_id = operation.reverses AND document_id = NEW.document_id
-                    AND field = NEW.field AND replaces = NEW.stands_on AND old_value = NEW.new_value
+                -- What the undone entry replaced or, if its author has undone that too, what came before.
+                WITH RECURSIVE earlier AS (
+                    SELECT replaces, old_value FROM codings
+                    WHERE operation_id = operation.reverses AND document_id = NEW.document_id AND field = NEW.field
+                    UNION
+                    SELECT undone.replaces, undone.old_value
+                    FROM earlier JOIN codings undone ON undone.id = earlier.replaces
+                    JOIN operations ON reverses = undone.operation_id
+                )
+                SELECT FROM earlier WHERE replaces = NEW.stands_on AND old_value = NEW.new_value
             ),
             'Only an undo brings an earlier decision back.'
         );

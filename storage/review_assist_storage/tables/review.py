@@ -1,6 +1,6 @@
 """How the review is organised: populations, saved searches, and who holds which documents."""
 
-from sqlalchemy import JSON, Column, DateTime, Table, Text
+from sqlalchemy import JSON, Boolean, Column, DateTime, Table, Text
 
 from review_assist_storage.tables.base import link, metadata, required, serial
 
@@ -37,6 +37,7 @@ assignments = Table(
     metadata,
     link("issue_id", "issues", primary_key=True),
     link("document_id", "documents", primary_key=True),
+    Column("is_blind", Boolean, primary_key=True),  # held for a sample, which queues and batches ignore
     required("reviewer", Text),
     Column("batch", Text),
     Column("expires_at", DateTime),

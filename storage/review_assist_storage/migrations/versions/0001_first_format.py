@@ -204,12 +204,13 @@ def upgrade() -> None:
         "assignments",
         sa.Column("issue_id", sa.Integer(), nullable=False),
         sa.Column("document_id", sa.Integer(), nullable=False),
+        sa.Column("is_blind", sa.Boolean(), nullable=False),
         sa.Column("reviewer", sa.Text(), nullable=False),
         sa.Column("batch", sa.Text(), nullable=True),
         sa.Column("expires_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["document_id"], ["documents.id"], name=op.f("fk_assignments_document_id")),
         sa.ForeignKeyConstraint(["issue_id"], ["issues.id"], name=op.f("fk_assignments_issue_id")),
-        sa.PrimaryKeyConstraint("issue_id", "document_id", name=op.f("pk_assignments")),
+        sa.PrimaryKeyConstraint("issue_id", "document_id", "is_blind", name=op.f("pk_assignments")),
     )
     op.create_table(
         "culled_documents",
