@@ -5,7 +5,8 @@ import traceback
 from pkgutil import resolve_name
 from typing import Any
 
-READERS, METHODS, EXPORTERS = "review_assist.readers", "review_assist.methods", "review_assist.exporters"
+GROUPS = "review_assist.readers", "review_assist.methods", "review_assist.exporters"
+READERS, METHODS, EXPORTERS = GROUPS
 
 _KINDS = {
     READERS: "collections.abc:Callable",
@@ -48,7 +49,7 @@ def reported() -> list[str]:
 
 def failures() -> list[str]:
     """A sentence for each broken plugin, after loading them all."""
-    for group in _KINDS:
+    for group in GROUPS:
         load_plugins(group)
     return reported()
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MatterPath = Annotated[
     str, typer.Argument(metavar="MATTER", help="A folder, such as Acme.matter, or a postgresql:// address.")
 ]
+ControlNumber = Annotated[str, typer.Argument(metavar="CONTROL_NUMBER", help="The document.")]
 IssueName = Annotated[str, typer.Option("--issue", metavar="NAME", help="The issue.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Scheduler = Annotated[

@@ -14,6 +14,7 @@ from review_assist.status import Status
 
 if TYPE_CHECKING:
     from review_assist import Matter
+    from review_assist.matter.coding import Decision
     from review_assist.matter.search import Criteria
 
 _UNCODED = "uncoded"
@@ -58,7 +59,6 @@ class Filters:
 
     def criteria(self, matter: "Matter", query: str = "") -> "Criteria":
         """A name that the matter does not know is refused, since it would quietly match nothing."""
-        from review_assist.matter.coding import Decision
         from review_assist.matter.search import Criteria
 
         if not all(0 <= score <= 1 for score in (self.min_score or 0, self.max_score or 0)):
@@ -66,10 +66,9 @@ class Filters:
         issues = matter.issues.all()
         if (self.min_score, self.max_score) != (None, None) and (self.issue or len(issues) == 1):
             matter.models.current(self.issue or issues[0].name, self.method)  # says so if there is none
-        decisions = choices("--coded", self.coded, lambda: [*Decision, _UNCODED])
         given: dict[str, Any] = {f.name: getattr(self, f.name, None) for f in fields(Criteria)}
         given |= {
-            "decisions": tuple(None if each == _UNCODED else Decision(each) for each in decisions),
+            "decisions": choose_decisions("--coded", self.coded),
             "custodians": choices("--custodian", self.custodian, matter.documents.custodians),
             "parties": choices("--party", self.party, matter.documents.parties),
             "kinds": choices("--type", self.kind, matter.search.kinds),
@@ -118,6 +117,14 @@ def choices(
             raise ReviewAssistError(f"{option} cannot be {name!r}; {remedy}.")
         found += meant
     return tuple(found)
+
+
+def choose_decisions(option: str, typed: Iterable[str] | None) -> "tuple[Decision | None, ...]":
+    """None stands for uncoded."""
+    from review_assist.matter.coding import Decision
+
+    meant = choices(option, typed, lambda: [*Decision, _UNCODED])
+    return tuple(None if each == _UNCODED else Decision(each) for each in meant)
 
 
 def _days(typed: str) -> tuple[date, date]:

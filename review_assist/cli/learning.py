@@ -7,6 +7,7 @@ import typer
 
 from review_assist.cli.common import (
     AsJson,
+    ControlNumber,
     IssueName,
     MatterPath,
     Scheduler,
@@ -101,7 +102,9 @@ def methods() -> None:
 def add_encoder(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A Hugging Face name, or a folder.")],
 ) -> None:
-    """Keep an encoder on this machine for the ob-hex method, converting older weights to safetensors.
+    """Keep an encoder on this machine, for ob-hex.
+
+    Older weights are converted to safetensors.
 
     Example: review-assist add-encoder nlpaueb/legal-bert-base-uncased
     """
@@ -114,7 +117,7 @@ def add_encoder(
 @commands.command()
 def explain(
     matter_path: MatterPath,
-    control_number: Annotated[str, typer.Argument(help="The document.")],
+    control_number: ControlNumber,
     issue: IssueName,
     method: MethodName = None,
     as_json: AsJson = False,

@@ -97,7 +97,7 @@ def diagnose(
     last: Annotated[bool, typer.Option("--last", help="Show the last result, without measuring.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Measure how well each method ranks documents, and whether its rationales matter.
+    """Measure each method's ranking and rationales.
 
     Example: review-assist diagnose Acme.matter --issue Pricing
     """
@@ -133,7 +133,9 @@ def qc(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """List the coding that deserves a second look, and each reviewer's pace and overturn rate.
+    """List the coding that deserves a second look.
+
+    Also gives each reviewer's pace and overturn rate.
 
     Example: review-assist qc Acme.matter --issue Pricing
     """
@@ -173,7 +175,7 @@ def scores(
     cost: Annotated[float | None, typer.Option(help="The cost of an hour.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the score distribution, what lies on each side of the cutoff, and the gain curve.
+    """Show the scores, the cutoff's effect and the gain curve.
 
     Example: review-assist scores Acme.matter --issue Pricing --cutoff 0.3
     """
@@ -198,7 +200,7 @@ def scores(
 
 @commands.command()
 def models(matter_path: MatterPath, issue: IssueName, as_json: AsJson = False) -> None:
-    """List the models that have been trained for an issue, newest first.
+    """List an issue's models, newest first.
 
     Example: review-assist models Acme.matter --issue Pricing
     """

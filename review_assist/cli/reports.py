@@ -66,7 +66,7 @@ def export(
     include_privileged: IncludePrivileged = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the documents predicted responsive, with their rationales.
+    """Write the predicted documents, with their rationales.
 
     Example: review-assist export Acme.matter pricing.pdf --issue Pricing --search "from:lay"
     """
@@ -98,7 +98,9 @@ def overlay(
     include_privileged: IncludePrivileged = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write scores and rationales for a review platform to load, with a sheet that defines the fields.
+    """Write scores and rationales for a review platform.
+
+    A sheet beside the file defines its fields.
 
     Example: review-assist overlay Acme.matter pricing.dat --issue Pricing
     """
@@ -127,9 +129,9 @@ def volume(
     numbers: Numbers = None,
     include_privileged: IncludePrivileged = False,
 ) -> None:
-    """Write the documents coded responsive, with their families: a DAT, text and natives.
+    """Write the responsive families: a DAT, text and natives.
 
-    A draft privilege log of those withheld is written beside the folder.
+    These are the documents coded responsive. A draft privilege log of those withheld is written beside them.
 
     Example: review-assist volume Acme.matter VOL001 --issue Pricing
     """
@@ -150,7 +152,7 @@ def process_report(
     issue: IssueName,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write how the review was done and validated, for the court.
+    """Write how the review was done, for the court.
 
     Example: review-assist process-report Acme.matter process.pdf --issue Pricing
     """
@@ -165,7 +167,7 @@ def export_coding(
     include_privileged: IncludePrivileged = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the coding as it stands, in the form that import-coding reads.
+    """Write the coding as import-coding reads it.
 
     Example: review-assist export-coding Acme.matter coding.csv
     """
@@ -180,7 +182,7 @@ def audit_trail(
     include_privileged: IncludePrivileged = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write every change of coding ever made: who, when, what and how.
+    """Write every change of coding: who, when, what and how.
 
     Example: review-assist audit-trail Acme.matter audit.xlsx
     """

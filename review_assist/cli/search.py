@@ -10,6 +10,7 @@ import typer
 
 from review_assist.cli.common import (
     AsJson,
+    ControlNumber,
     MatterPath,
     Overwrite,
     open_matter,
@@ -70,6 +71,29 @@ def search(
 
 
 @commands.command()
+def saved(
+    matter_path: MatterPath,
+    forget: Annotated[str | None, typer.Option(metavar="NAME", help="Delete a saved search.")] = None,
+    highlight: Annotated[
+        list[str] | None,
+        typer.Option(metavar="QUERY", help='The terms to mark in every document. Repeat it; "" clears them.'),
+    ] = None,
+) -> None:
+    """List the saved searches and highlighted terms.
+
+    Example: review-assist saved Acme.matter --highlight "rebate*" --highlight "list price"
+    """
+    with open_matter(matter_path) as matter:
+        if forget is not None:
+            matter.search.forget(forget)
+        if highlight:
+            matter.search.set_highlight_terms(highlight)
+        searches, terms = matter.search.saved(), matter.search.highlight_terms()
+    print_table(("Saved search", "Query"), ((name, each.query) for name, each in searches.items()))
+    say(f"\nHighlighted: {'; '.join(terms) or 'nothing'}")
+
+
+@commands.command()
 @with_filters
 def hit_report(
     matter_path: MatterPath,
@@ -113,10 +137,10 @@ def hit_report(
 @commands.command()
 def related(
     matter_path: MatterPath,
-    control_number: Annotated[str, typer.Argument(metavar="CONTROL_NUMBER")],
+    control_number: ControlNumber,
     as_json: AsJson = False,
 ) -> None:
-    """List a document's family, thread, duplicates and near-duplicates.
+    """List a document's family, thread, copies and near-copies.
 
     Example: review-assist related Acme.matter RA-0000412
     """
@@ -156,7 +180,7 @@ def counsel(
     flagged: Annotated[bool, typer.Option("--flagged", help="List the documents, with reasons.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List or change the counsel whose names flag possible privilege.
+    """List or change the counsel who flag possible privilege.
 
     Example: review-assist counsel Acme.matter "Jane Doe" doe-law.example --flagged
     """
@@ -202,7 +226,9 @@ def population(
     *,
     filters: Filters,
 ) -> None:
-    """List, create or cull the populations that queues and validation work on.
+    """List, create or cull populations.
+
+    Queues and validation work on one.
 
     Example: review-assist population Acme.matter Review --create --cull "Before the period" --until 2017
     """

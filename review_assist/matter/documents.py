@@ -1,16 +1,18 @@
 """A matter's records: their metadata, texts and natives."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import IO, Any
 
 from review_assist.errors import ReviewAssistError
+from review_assist.exchange.writers.wording import counted
 from review_assist.matter.collection import cut_into_blocks
 from review_assist.status import Status
 from review_assist.text.regions import Region, RegionKind
-from review_assist_storage import Connection, Row, Store, documents, natives, texts
+from review_assist_storage import Connection, Row, Store, documents, natives, overview, texts
 
 _PAGE_ROWS = 2000
 
@@ -50,6 +52,15 @@ class Document:
     text: str
     regions: tuple[Region, ...]
 
+    def find(self, passage: str) -> tuple[int, int]:
+        """The offsets of a passage that occurs once, whatever its spacing or letter case."""
+        pattern = r"\s+".join(map(re.escape, passage.split()))
+        spans = [match.span() for match in re.finditer(pattern or "(?!)", self.text, re.IGNORECASE)]
+        if len(spans) != 1:
+            remedy = "quote more of it" if spans else "copy it from the text"
+            raise ReviewAssistError(f"{self.control_number} has that passage {len(spans)} times; {remedy}.")
+        return spans[0]
+
     def to_json(self) -> dict[str, Any]:
         """As `review-assist documents --json` prints it."""
         hidden = ("id", "text_id", "title", "author", "regions")
@@ -70,7 +81,7 @@ class Reconciliation:
         return self.read + self.duplicates + sum(self.exceptions.values())
 
     def __str__(self) -> str:
-        parts = [f"{self.read:,} read", f"{self.duplicates:,} duplicate{'s' * (self.duplicates != 1)}"]
+        parts = [f"{self.read:,} read", counted(self.duplicates, "duplicate")]
         parts += [f"{count:,} {status.label}" for status, count in self.exceptions.items()]
         return f"{self.found:,} found = {' + '.join(parts)}"
 
@@ -87,7 +98,8 @@ class Documents:
         return self.by_ids(ids)
 
     def __len__(self) -> int:
-        return self.reconcile().found
+        with self._store.reading() as connection:
+            return overview.count_documents(connection)
 
     def __getitem__(self, control_number: str) -> Document:
         return next(self.by_ids(self.ids_of([control_number])))

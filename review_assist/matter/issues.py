@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from review_assist.errors import ReviewAssistError
+from review_assist.matter.catalog import name_key
 from review_assist_storage import Connection, Store, coding
 
 DEFAULT_CUTOFF = 0.5
@@ -46,6 +47,7 @@ class Issues:
             raise ReviewAssistError("An issue needs a name; type one.")
         with self._store.writing() as connection:
             if not _named(_read(connection), name):
+                _refuse_reserved(name)
                 coding.add_issue(connection, name=name, request="", cutoff=DEFAULT_CUTOFF)
         return self[name]
 
@@ -63,9 +65,22 @@ class Issues:
         return self[name]
 
 
+def _refuse_reserved(name: str) -> None:
+    """In a coding file, its column would be taken for another."""
+    from review_assist.exchange.columns import Role, plain, usual_role
+
+    if usual_role(name) is Role.PRIVILEGED:
+        raise ReviewAssistError(
+            "Privilege has a flag of its own, which withholds documents; give this issue another name, "
+            "such as Legal advice."
+        )
+    if plain(name) in ("note", "controlnumber"):
+        raise ReviewAssistError(f"{name} is a field of every document; give this issue another name.")
+
+
 def _read(connection: Connection) -> list[Issue]:
     return [Issue(**row._asdict()) for row in coding.all_issues(connection)]
 
 
 def _named(issues: list[Issue], name: str) -> Issue | None:
-    return next((issue for issue in issues if issue.name.casefold().split() == name.casefold().split()), None)
+    return next((issue for issue in issues if name_key(issue.name) == name_key(name)), None)

@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 import typer
 
-from review_assist import cli
+from review_assist import Matter, cli
 from review_assist.cli.app import app
-from tests.matters import EVIDENCE, planted_texts, write_files
+from tests.matters import EVIDENCE, coded_matter, planted_texts, write_files
 
 
 @pytest.fixture
@@ -46,6 +47,57 @@ def test_from_files_to_rationales(run, tmp_path):
     assert "without these passages" in run("explain", "A.matter", "RA-0000037", "--issue", "Pricing")[1]
     assert "already exists" in run("export", "A.matter", "out.jsonl", "--issue", "Pricing")[0]
     assert "8 of 8 responsive" in run("simulate", "A.matter", "--issue", "Pricing")[1]
+
+
+def test_a_document_is_read_decided_marked_and_undone(run, tmp_path):
+    coded_matter(tmp_path, count=12, coded=8).close()
+    document = "Test.matter", "ra-0000009"
+
+    def shown(*keys):
+        record = json.loads(run("show", *document, "--json")[1])
+        return [record[key] for key in keys]
+
+    assert run("code", *document, "--issue", "pricing", "--as", "Not Responsive", "--note", "Hm")[0] == 0
+    assert run("code", *document, "--privileged")[0] == 0
+    assert shown("coding", "privileged", "note") == [{"Pricing": "not_responsive"}, True, "Hm"]
+    assert all(
+        each in run("show", *document)[1] for each in (EVIDENCE, "Pricing: Not responsive", "Reviewer")
+    )
+    assert run("undo", "Test.matter")[1].startswith("Undone: Privileged.")
+    assert run("code", *document, "--issue", "Pricing", "--as", "uncoded")[0] == 0
+    assert shown("coding", "privileged") == [{}, None]
+    assert "Say what to record" in run("code", *document, "--as", "responsive")[0]
+    assert "choose from responsive" in run("code", *document, "--issue", "Pricing", "--as", "hot")[0]
+
+    assert "0 times" in run("mark", *document, "(nowhere", "--issue", "Pricing")[0]
+    assert "quote more" in run("mark", *document, "the", "--issue", "Pricing")[0]
+    assert run("mark", *document, EVIDENCE.upper().replace(" ", "\n "), "--issue", "Pricing")[0] == 0
+    with Matter("Test.matter") as matter:
+        read = matter.documents["RA-0000009"]
+        assert [read.text[m.start : m.end] for m in matter.coding.marks(read.text_id, "Pricing")] == [
+            EVIDENCE
+        ]
+
+    assert run("native", *document, "saved.txt")[0] == 0
+    assert (tmp_path / "saved.txt").read_bytes() == (tmp_path / "files" / "0008.txt").read_bytes()
+
+
+def test_searches_and_highlighted_terms_are_kept_and_forgotten(run, tmp_path):
+    coded_matter(tmp_path, count=4, coded=0).close()
+    run("search", "Test.matter", "rival", "--save", "Rivals")
+    assert "Rivals" in (said := run("saved", "Test.matter", "--highlight", "pric*")[1]) and "pric*" in said
+    said = run("saved", "Test.matter", "--forget", "rivals", "--highlight", "")[1]
+    assert "Rivals" not in said and "Highlighted: nothing" in said
+
+
+@pytest.mark.parametrize("name", ["Privilege", "privileged", "Note", "Control number"])
+def test_an_issue_cannot_take_a_name_that_a_coding_file_would_misread(run, name):
+    Matter("A.matter", create=True).close()
+    assert "another name" in run("issue", "A.matter", name)[0]
+
+
+def test_the_version_is_given(run):
+    assert run("--version")[:2] == (0, f"Review Assist {version('review-assist')}\n")
 
 
 @pytest.mark.parametrize(

@@ -63,8 +63,8 @@ def site(tmp_path_factory):
 def run(site, tmp_path):
     coded_matter(tmp_path).close()
 
-    def run(command, *arguments, status=0):
-        line = [sys.executable, "-m", "review_assist", command, "Test.matter", *arguments]
+    def run(command, *arguments, matter=("Test.matter",), status=0):
+        line = [sys.executable, "-m", "review_assist", command, *matter, *arguments]
         environment = os.environ | {"PYTHONPATH": str(site), "REVIEW_ASSIST_DEBUG": ""}
         done = subprocess.run(line, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert (done.returncode, "secret" in done.stdout + done.stderr) == (status, False), done.stderr
@@ -86,6 +86,7 @@ def test_the_example_reads_trains_and_exports_whatever_else_is_broken(run, tmp_p
     warnings = run("train", "--issue", "Pricing", "--method", "short-snippets").stderr
     assert "quitter:THING" in warnings
     assert "it is no Method" in warnings
+    assert "example_plugin:NUMBERS" in run("plugins", matter=(), status=1).stdout
     run("export", "found.txt", "--issue", "Pricing")
     assert "RA-0000081" in (tmp_path / "found.txt").read_text().split()
 
