@@ -10,7 +10,7 @@ from review_assist.matter import index
 from review_assist.matter.collection import cut_into_blocks, join_words
 from review_assist.progress import Progress, silent
 from review_assist.text.words import encode
-from review_assist_storage import Connection, checking, coding, natives, texts
+from review_assist_storage import Connection, checking, coding, listing, natives, texts
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
@@ -83,7 +83,7 @@ def _words(matter: "Matter", connection: Connection, progress: Progress) -> Iter
 
 def _index(connection: Connection, progress: Progress) -> Iterator[str]:
     """Texts past the last segment are no fault: a load that was cut short indexes them when it resumes."""
-    segments, last_indexed = checking.segments(connection), 0
+    segments, last_indexed = listing.segments(connection), 0
     for done, (first, last) in enumerate(segments):
         progress("Checking the index", done, len(segments))
         if texts.arrays(connection, texts.WORDS, range(last_indexed + 1, first)):

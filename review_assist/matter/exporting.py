@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import orjson
 
 from review_assist.exchange.output import new_file
+from review_assist.exchange.writers.wording import counted
 from review_assist.matter.coding import privilege_value
 from review_assist.matter.explaining import Explanation, explain_texts
 from review_assist.matter.models import ModelInfo
@@ -28,7 +29,7 @@ class Exported(NamedTuple):
     notes: Sequence[str] = ()
 
     def __str__(self) -> str:
-        said = [f"{self.documents:,} document{'s' * (self.documents != 1)} written to {self.path}."]
+        said = [f"{counted(self.documents, 'document')} written to {self.path}."]
         if self.withheld:
             said.append(withheld_notice(self.withheld))
         return " ".join([*said, *self.notes])
@@ -45,7 +46,7 @@ class Ranked(NamedTuple):
 
 def withheld_notice(count: int) -> str:
     return (
-        f"The text of {count:,} document{'s' * (count != 1)} is left out, as privileged or possibly "
+        f"The text of {counted(count, 'document')} is left out, as privileged or possibly "
         "privileged, or as family, thread or copy of such a document."
     )
 

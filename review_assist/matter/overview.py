@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from review_assist.matter.explaining import explain_texts
 from review_assist.status import Status
 from review_assist.text.regions import RegionKind
-from review_assist_storage import coding, documents, overview
+from review_assist_storage import coding, documents, loading, overview
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
@@ -43,15 +43,10 @@ class Preview(NamedTuple):
     is_rationale: bool
 
 
-def count_documents(matter: "Matter") -> int:
-    with matter.store.reading() as connection:
-        return overview.count_documents(connection)
-
-
 def loads(matter: "Matter") -> list[Load]:
     """Latest first."""
     with matter.store.reading() as connection:
-        rows = overview.loads_with_counts(connection)
+        rows = loading.all_loads(connection)[::-1]
     return [
         Load(
             row.sources,

@@ -148,7 +148,7 @@ class Populations:
 
 def _with_duplicates(criteria: Criteria | str) -> Criteria:
     """Or else the copies of what is culled would stay."""
-    return Criteria(criteria) if isinstance(criteria, str) else replace(criteria, hide_duplicates=False)
+    return replace(Criteria.of(criteria), hide_duplicates=False)
 
 
 def _party_meant(catalog: Catalog, name: str | None) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from review_assist.errors import ReviewAssistError
+from review_assist.exchange.writers.wording import counted
 from review_assist.matter.coding import Decision, How
 from review_assist.matter.groups import Groups
 from review_assist.matter.issues import Issue
@@ -95,7 +96,7 @@ def spell_estimate(seconds: float) -> str:
         return "Training should take less than a minute on this machine."
     amount, unit = (seconds / 60, "minute") if seconds < 5400 else (seconds / 3600, "hour")
     return (
-        f"Training should take about {round(amount):,} {unit}{'s' * (round(amount) != 1)} on this machine. "
+        f"Training should take about {counted(round(amount), unit)} on this machine. "
         "If it is stopped, training again carries on from there."
     )
 

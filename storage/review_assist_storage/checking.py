@@ -9,7 +9,6 @@ from review_assist_storage.tables.coding import codings, current_codings, operat
 from review_assist_storage.tables.collection import (
     document_details,
     documents,
-    index_segments,
     natives,
     postings,
     texts,
@@ -37,10 +36,6 @@ def text_sizes(connection: Connection) -> Sequence[Row[int, str, int]]:
     """(text id, control number, words in the current version) for every version of every text."""
     query = select(texts.c.id, *documents.c["control_number", "word_count"]).join_from(texts, documents)
     return connection.execute(query.order_by(texts.c.id)).all()
-
-
-def segments(connection: Connection) -> Sequence[Row[int, int]]:
-    return connection.execute(select(index_segments).order_by(index_segments.c.first_text_id)).all()
 
 
 def buckets_of(connection: Connection, first_text_id: int) -> dict[int, bytes]:

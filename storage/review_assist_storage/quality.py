@@ -18,19 +18,6 @@ def links(connection: Connection, document_ids: Iterable[int]) -> Iterator[Row[*
     return rows_where_in(connection, query, documents.c.id, document_ids)
 
 
-def standing_decisions(connection: Connection, issue_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Every document coded for an issue, with who coded it and how, in order."""
-    query = (
-        select(*documents.c["id", "control_number", "title", "family_id", "duplicate_of"])
-        .add_columns(current_codings.c.value, *operations.c["reviewer", "how"])
-        .join_from(current_codings, documents)
-        .join(codings, codings.c.id == current_codings.c.coding_id)
-        .join(operations)
-        .where(current_codings.c.field == issue_id)
-    )
-    return connection.execute(query.order_by(documents.c.id)).all()
-
-
 def log(connection: Connection, issue_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
     """An issue's decisions in order, less those that were undone."""
     undone = select(operations.c.reverses).where(operations.c.reverses.is_not(None))

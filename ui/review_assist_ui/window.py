@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMainWindow
 from review_assist import Matter, ReviewAssistError
 from review_assist.errors import ServerAwayError, SignInError
 from review_assist.failures import explain_failure
-from review_assist.matter import overview
 from review_assist.matter.location import Location
 from review_assist_ui.context import Context
 from review_assist_ui.keys import Key
@@ -98,7 +97,7 @@ class MainWindow(QMainWindow):
         self._body.addWidget(self.workspace, 1)
         self.preferences.remember_matter(matter.path, matter.name)
         self.setWindowTitle(f"{matter.name} – Review Assist")
-        self.show_page("Review" if overview.count_documents(matter) else "Data")
+        self.show_page("Review" if len(matter.documents) else "Data")
 
     def close_matter(self) -> None:
         """Stop all work, and leave the window empty."""

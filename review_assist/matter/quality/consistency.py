@@ -12,7 +12,7 @@ from review_assist.matter.coding import READ_HERE, Decision, How
 from review_assist.matter.issues import Issue
 from review_assist.matter.team.conflicts import Conflict, author, open_conflicts
 from review_assist.quality.estimates import Figure
-from review_assist_storage import Row, quality
+from review_assist_storage import Row, coding, quality
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
@@ -63,7 +63,7 @@ class CodingCheck:
 
 def check_coding(matter: "Matter", issue: Issue) -> CodingCheck:
     with matter.store.reading() as connection:
-        standing, log = quality.standing_decisions(connection, issue.id), quality.log(connection, issue.id)
+        standing, log = coding.coded_documents(connection, issue.id), quality.log(connection, issue.id)
         times = quality.decision_times(connection, issue.id, (*READ_HERE, How.BLIND))
     histories = defaultdict(list)
     for entry in log:

@@ -16,7 +16,6 @@ from review_assist.progress import Progress
 from review_assist.text.corpus import Corpus
 from review_assist.text.layout import widen
 from review_assist.text.words import word_spans
-from review_assist_storage import quality
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
@@ -58,8 +57,6 @@ def find_disagreements(
     progress("Gathering the coded documents", 0, 0)
     fingerprints = memory.fingerprints(matter, issue, settings)
     held_out = HeldOut(matter, issue)
-    with matter.store.reading() as connection:
-        standing = {row.id: row for row in quality.standing_decisions(connection, issue.id)}
     found = []
     for split, _, model, tick in fit_all(held_out, held_out.folds(seed), settings, progress):
         for rows, corpus in held_out.in_blocks(method, split.test):
@@ -69,10 +66,9 @@ def find_disagreements(
             documents = [held_out.documents[row] for row in rows[disputed]]
             texts = matter.collection.texts([document.text_id for document in documents])
             quotations = _best_passages(model, corpus.take(disputed), texts) if texts else []
-            for document, score, quotation in zip(documents, scores[disputed], quotations, strict=True):
-                if row := standing.get(document.id):
-                    facts = row.id, row.control_number, row.title, Decision(document.value)
-                    found.append(Disagreement(*facts, author(row), float(score), quotation))
+            for row, score, quotation in zip(documents, scores[disputed], quotations, strict=True):
+                facts = row.id, row.control_number, row.title, Decision(row.value)
+                found.append(Disagreement(*facts, author(row), float(score), quotation))
     found.sort(key=lambda each: (-abs(each.score - 0.5), each.document_id))
     return Disagreements(method, confidence, len(held_out.ids), found, datetime.now(UTC), fingerprints)
 

@@ -124,8 +124,7 @@ def method_in_use(matter: "Matter", issue: Issue) -> str:
 
 def quick_method(matter: "Matter", issue: Issue) -> str:
     """The method in use or, as a slow one is trained only when the user names it, the default."""
-    in_use = method_in_use(matter, issue)
-    return DEFAULT_METHOD if get_method(in_use).is_slow else in_use
+    return DEFAULT_METHOD if matter.models.is_slow(issue.name) else method_in_use(matter, issue)
 
 
 def settings_for(

@@ -11,7 +11,7 @@ from review_assist.errors import ReviewAssistError
 from review_assist.matter.coding import READ_HERE, Decision, How
 from review_assist.matter.issues import Issue
 from review_assist.quality.ranking import thin
-from review_assist_storage import Row, quality
+from review_assist_storage import Row, coding, quality
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
@@ -104,7 +104,7 @@ class GainCurve:
 def gain_curve(matter: "Matter", issue: Issue) -> GainCurve:
     """Documents count in the order in which they were first coded, and by the coding that stands."""
     with matter.store.reading() as connection:
-        standing = {row.id: row.value for row in quality.standing_decisions(connection, issue.id)}
+        standing = {row.id: row.value for row in coding.coded_documents(connection, issue.id)}
         log = quality.log(connection, issue.id)
     first: dict[int, Row] = {}
     for entry in log:

@@ -10,7 +10,7 @@ from review_assist.matter.quality.consistency import LONGEST_LOOK, CodingCheck
 from review_assist.matter.quality.diagnosis import JUDGE, Diagnosis
 from review_assist.matter.quality.disagreements import Disagreements
 from review_assist.matter.quality.scores import GainCurve, Rates, ScoreDistribution
-from review_assist.models.registry import get_method, method_names
+from review_assist.models.registry import get_method, is_installed
 from review_assist.quality.reduction import BAND_FLOORS, Reduction, Removal
 
 NOTHING = "–"
@@ -224,7 +224,7 @@ def history(models: Sequence[ModelInfo]) -> Table:
 
 def changed_settings(model: ModelInfo) -> dict[str, object]:
     """Those that differ from today's defaults; all of them, if the method is no longer installed."""
-    defaults = asdict(get_method(model.method).settings()) if model.method in method_names() else {}
+    defaults = asdict(get_method(model.method).settings()) if is_installed(model.method) else {}
     return {name: value for name, value in model.settings.items() if defaults.get(name) != value}
 
 

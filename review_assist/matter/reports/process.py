@@ -13,10 +13,10 @@ from review_assist.matter.exporting import cautions
 from review_assist.matter.issues import Issue
 from review_assist.matter.reports.summary import matter_notices, model_facts, prepared_fact, validation_fact
 from review_assist.matter.validation import STRATA_HEADER, Attempt
-from review_assist.models.registry import get_method, method_names
+from review_assist.models.registry import get_method, is_installed
 from review_assist.quality.intervals import percent, plain_percent
 from review_assist.status import Status
-from review_assist_storage import loading, quality
+from review_assist_storage import coding, loading, quality
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
@@ -125,7 +125,7 @@ def _culls(matter: "Matter") -> Block:
 
 def _review(matter: "Matter", issue: Issue) -> Block:
     with matter.store.reading() as connection:
-        standing, log = quality.standing_decisions(connection, issue.id), quality.log(connection, issue.id)
+        standing, log = coding.coded_documents(connection, issue.id), quality.log(connection, issue.id)
     # A blind second look at a sampled document does not take away its first review.
     manners = {entry.document_id: entry.how for entry in log if entry.how != How.BLIND and entry.value}
     counts = Counter((manners.get(row.id, How.BLIND), row.value) for row in standing)
@@ -155,7 +155,7 @@ def _method(matter: "Matter", issue: Issue) -> Iterator[Block]:
     }
     if settings := [(name, _spelt(value), meanings.get(name, "")) for name, value in latest.settings.items()]:
         yield Table(("Setting", "Value", "Meaning"), settings)
-    used = {info.method: info for info in history if info.method in method_names()}
+    used = {info.method: info for info in history if is_installed(info.method)}
     yield from (Paragraph(each, is_notice=True) for info in used.values() for each in cautions(info))
     yield Heading("Training history")
     rows = [

@@ -55,6 +55,11 @@ class Criteria:
     descending: bool = False
     """Documents with nothing to sort by come last either way."""
 
+    @staticmethod
+    def of(criteria: "Criteria | str") -> "Criteria":
+        """A query will do wherever criteria are wanted."""
+        return Criteria(criteria) if isinstance(criteria, str) else criteria
+
     def to_json(self) -> dict[str, Any]:
         """Only what differs from the defaults."""
         given = {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}

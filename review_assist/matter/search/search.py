@@ -63,7 +63,7 @@ class Search:
 
     def select(self, criteria: Criteria | str) -> list[int]:
         """The ids of the documents that match, in the order asked for."""
-        criteria, catalog = _as_criteria(criteria), self.catalog()
+        criteria, catalog = Criteria.of(criteria), self.catalog()
         selection = Selection(self._matter, catalog, criteria)
         ids: list[int] = selection.in_order(self.matching(catalog, criteria)).tolist()
         return ids
@@ -121,7 +121,7 @@ class Search:
     ) -> HitReport:
         """Count each term's hits among the documents that meet the criteria."""
         terms, catalog = self._checked(terms), self.catalog()
-        searched = self.matching(catalog, _as_criteria(criteria or ""))
+        searched = self.matching(catalog, Criteria.of(criteria or ""))
 
         def hits() -> Iterator[tuple[str, Booleans]]:
             for done, term in enumerate(terms):
@@ -141,7 +141,7 @@ class Search:
 
     def save(self, name: str, criteria: Criteria | str) -> None:
         """Keep a search under a name, in place of any that has it."""
-        name, criteria = " ".join(name.split()), _as_criteria(criteria)
+        name, criteria = " ".join(name.split()), Criteria.of(criteria)
         if not name:
             raise ReviewAssistError("A saved search needs a name; type one.")
         self.check(criteria.query)
@@ -227,7 +227,3 @@ class Search:
             remedy = f"choose from {', '.join(names.values())}" if names else "save one first"
             raise ReviewAssistError(f"There is no saved search {name!r}; {remedy}.")
         return names[name_key(name)]
-
-
-def _as_criteria(criteria: Criteria | str) -> Criteria:
-    return Criteria(criteria) if isinstance(criteria, str) else criteria

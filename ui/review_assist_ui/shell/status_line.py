@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from review_assist import Matter
-from review_assist.matter import overview
 from review_assist.matter.coding import Decision
 from review_assist_ui import formats
 from review_assist_ui.context import Context
@@ -55,7 +54,7 @@ class StatusLine(QFrame):
 
 
 def _read(matter: Matter, issue: str | None) -> tuple[str, datetime | None]:
-    total = overview.count_documents(matter)
+    total = len(matter.documents)
     if issue is None:
         return formats.count(total, "document"), None
     tally = matter.coding.tally(issue)

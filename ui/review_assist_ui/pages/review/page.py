@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
-from review_assist.matter import overview
 from review_assist.matter.coding import Decision, How, Undone
 from review_assist_ui.context import Change, Context
 from review_assist_ui.jobs import Job
@@ -174,7 +173,7 @@ class ReviewPage(Page):
 
     def _explain_emptiness(self) -> None:
         navigator, show = self.navigator, self.viewer.show_nothing
-        if not overview.count_documents(self.matter):
+        if not len(self.matter.documents):
             add = Button("Add documents", lambda: self.context.go_to("Data"), "primary")
             show("data", "Nothing to review yet", "Add a folder of mail, some files, or a load file.", add)
         elif navigator.title:
