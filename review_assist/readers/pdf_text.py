@@ -6,7 +6,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -21,7 +21,13 @@ _LINE_END_HYPHEN = "\ufffe"
 _BROKEN_WORD = re.compile(rf"\b(\w+){_LINE_END_HYPHEN}(?=(\w+))")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _HAN_OR_KANA_RUN = re.compile("[\u3041-\u30ff\u4e00-\u9fff]{4}")
-_SUSPECT_PAIR = re.compile(r"[a-z](?<=[a-z]{2})[0-9](?=\d{0,2}\b)|[\u0622\u0623\u0625\u0627]\u0644")
+_NOTE_MARK = re.compile(r"[a-z](?<=[a-z]{2})[0-9](?=\d{0,2}\b)")
+_ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
+_HEBREW_AND_ARABIC = "\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u0750-\u077f\ufb1f-\ufdfb\ufe70-\ufefc"
+_RIGHT, _LEFT = f"[{_HEBREW_AND_ARABIC}]", rf"[^\W\d_{_HEBREW_AND_ARABIC}]"
+_RIGHT_TO_LEFT_LINE = re.compile(f"^.*?{_RIGHT}.*", re.MULTILINE)
+_RUN = re.compile(rf"(?P<right_to_left>{_RIGHT}(?:[\W\d]*+{_RIGHT})*+)|{_LEFT}(?:[\W\d]*+{_LEFT})*+")
+_PIECE = re.compile(rf"{_RIGHT}+|(?:{_LEFT}|\d|(?<=\d)[-.,:/](?=\d))+|.")
 _SHORTEST_HALF = 4
 _USUALLY_HYPHENATED = frozenset({"cross", "non", "quasi", "self", "third", "well"})
 
@@ -56,27 +62,35 @@ class Mender:
 
 
 def mend_by_position(text_page: pdfium.PdfTextPage, text: str) -> str:
-    """With footnote numbers parted from their words, and Arabic's lam-alef ligature the right way round."""
+    """With footnote numbers parted from their words, and Hebrew and Arabic in reading order."""
 
-    def origins(match: re.Match[str]) -> list[tuple[float, float]]:
-        found, x, y = [], ctypes.c_double(), ctypes.c_double()
-        for at in (match.start(), match.start() + 1):
+    def step(first: int, last: int) -> complex | None:
+        """From one character to another: along the line, and (the imaginary part) up from it."""
+        origins, x, y, matrix = [], ctypes.c_double(), ctypes.c_double(), pdfium_c.FS_MATRIX()
+        for at in (first, last):
             index = pdfium_c.FPDFText_GetCharIndexFromTextIndex(text_page, at)
-            if pdfium_c.FPDFText_GetUnicode(text_page, index) == ord(text[at]):
-                pdfium_c.FPDFText_GetCharOrigin(text_page, index, x, y)
-                found.append((x.value, y.value))
-        return found
+            if pdfium_c.FPDFText_GetUnicode(text_page, index) != ord(text[at]):
+                return None
+            pdfium_c.FPDFText_GetCharOrigin(text_page, index, x, y)
+            origins.append(complex(x.value, y.value))
+        pdfium_c.FPDFText_GetMatrix(text_page, index, matrix)
+        return (origins[1] - origins[0]) * complex(matrix.a, -matrix.b)
 
-    def mended(match: re.Match[str]) -> str:
-        pair = match[0]
-        if len(found := origins(match)) < 2:
-            return pair
-        (x, y), (next_x, next_y) = found
-        if not pair.isascii():
-            return pair[::-1] if found[0] == found[1] else pair
-        return " ".join(pair) if next_y - y > (next_x - x) / 5 > 0 else pair
-
-    return _SUSPECT_PAIR.sub(mended, text)
+    characters = list(text)
+    for pair in _NOTE_MARK.finditer(text):
+        if (rise := step(pair.start(), pair.start() + 1)) and rise.imag > rise.real / 5 > 0:
+            characters[pair.start()] += " "
+    for line in () if text.isascii() else _RIGHT_TO_LEFT_LINE.finditer(text):
+        for pair in _ALEF_LAM.finditer(text, *line.span()):
+            if step(pair.start(), pair.start() + 1) == 0:  # one ligature, which PDFium turned round
+                characters[pair.start() : pair.end()] = pair[0][::-1]
+        # PDFium spells each word rightly, but puts all the words of a line in one direction.
+        for run in _RUN.finditer(text, *line.span()):
+            advance = step(run.start(), run.end() - 1)
+            if advance and (advance.real > 0) == bool(run["right_to_left"]):
+                pieces = [characters[slice(*piece.span())] for piece in _PIECE.finditer(text, *run.span())]
+                characters[run.start() : run.end()] = chain.from_iterable(reversed(pieces))
+    return "".join(characters)
 
 
 def is_vertical(text_page: pdfium.PdfTextPage, text: str) -> bool:

@@ -135,3 +135,16 @@ def test_lam_alef_is_not_turned_round():
     glyphs = "3 beginbfchar <61> <0645> <62> <06440627> <63> <0633> endbfchar"
     content = pdf([lines("abc")], stream(f"begincmap {glyphs} endcmap".encode()))
     assert read(content.replace(b"/Helvetica", b"/Helvetica/ToUnicode 4 0 R")).text == "سلام"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        ("he wrote DC 12 BA to us all", "he wrote אב 12 גד to us all"),
+        ("DC BA acme holdings DC BA", "אב גד acme holdings אב גד"),
+    ],
+)
+def test_words_against_the_direction_of_their_line_keep_their_order(drawn, text):
+    hebrew = stream(b"begincmap 1 beginbfrange <41> <44> <05D0> endbfrange endcmap")
+    content = pdf([lines(drawn)], hebrew).replace(b"/Helvetica", b"/Helvetica/ToUnicode 4 0 R")
+    assert read(content).text == text
