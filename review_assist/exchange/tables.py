@@ -1,6 +1,5 @@
 """A table as people and review platforms save it: delimited text of any dialect, or a spreadsheet."""
 
-import codecs
 import csv
 import re
 import unicodedata
@@ -13,7 +12,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from review_assist.errors import ReviewAssistError
-from review_assist.text.decoding import is_nearly
+from review_assist.text.decoding import encoding_of
 
 Row = tuple[int, list[str]]  # the number that a spreadsheet would show beside it, and its cells
 
@@ -114,12 +113,12 @@ class Table:
         self._sheet: list[Row] | None = None
         try:
             with path.open("rb") as file:
-                head = file.read(SAMPLE_SIZE)
+                head = file.read(4)
         except OSError as error:
             cause = "it is a folder" if path.is_dir() else (error.strerror or "no access").lower()
             raise ReviewAssistError(f"Cannot read {path} ({cause}): check the path.") from error
         is_workbook = head.startswith(WORKBOOK_SIGNATURES)
-        layout = self._open_workbook(is_key) if is_workbook else self._open_text(head, is_key)
+        layout = self._open_workbook(is_key) if is_workbook else self._open_text(is_key)
         number, cells = layout.first
         self.has_header = layout.has_header and columns is None
         self._start = 0 if columns else number + self.has_header
@@ -158,8 +157,8 @@ class Table:
                     "closed or not doubled: correct it, or export the file again."
                 ) from None
 
-    def _open_text(self, head: bytes, is_key: Callable[[str], bool]) -> Layout:
-        self._encoding = _encoding_of(self.path, head)
+    def _open_text(self, is_key: Callable[[str], bool]) -> Layout:
+        self._encoding = _encoding_of(self.path)
         with self.path.open(encoding=self._encoding, errors="replace", newline="") as file:
             whole = file.read(SAMPLE_SIZE) + file.readline(SAMPLE_SIZE)
         sample = whole.lstrip("\ufeff")
@@ -202,27 +201,15 @@ def _without_total(rows: Iterator[Row]) -> Iterator[Row]:
             yield last
 
 
-def _encoding_of(path: Path, head: bytes) -> str:
-    """What `text.decoding.decode` would choose, without holding the file in memory."""
-    from bs4.dammit import EncodingDetector  # slow to import
-
-    detector = EncodingDetector(head, user_encodings=[] if b"\0" in head else ["utf-8"])
-    marked = next((name for mark, name in CONCORDANCE_ENCODINGS.items() if mark in head), None)
-    if certain := detector.sniffed_encoding or marked:
-        return certain
-    if b"\0" not in head and is_nearly(head, "utf-8"):
-        return "utf-8"
-    return next((name for name in detector.encodings if _decodes(path, name)), "cp1252")
-
-
-def _decodes(path: Path, encoding: str) -> bool:
-    try:
-        with path.open("rb") as file:
-            for _ in codecs.iterdecode(iter(lambda: file.read(1 << 20), b""), encoding):
-                pass
-    except (UnicodeError, LookupError):
-        return False
-    return True
+def _encoding_of(path: Path) -> str:
+    """Judged by the start and the first stretch beyond ASCII, since the file may not fit in memory."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(SAMPLE_SIZE // 2) + file.readline().removesuffix(b"\n"), b"")
+        sample = next(blocks, b"")
+        if sample.isascii() and b"\0" not in sample:
+            sample += next((block for block in blocks if not block.isascii()), b"")
+    declared = next((name for mark, name in CONCORDANCE_ENCODINGS.items() if mark in sample), None)
+    return encoding_of(sample, declared)
 
 
 def _quote_of(sample: str, separator: str) -> str:

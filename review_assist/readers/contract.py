@@ -24,7 +24,7 @@ class Source:
     size: int
     options: ReadOptions = ReadOptions()
     charset: str | None = None
-    """What the enclosing mail declared, if anything."""
+    """What the enclosing mail or archive suggests, if anything. Mailers label attachments unread."""
     keep_alive: Callable[[], None] = lambda: None
     """Restarts the time limit. Slow readers call it as they advance, after each page of OCR for one."""
 

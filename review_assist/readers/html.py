@@ -32,7 +32,7 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 def read(source: Source) -> Reading:
     check_length(source.size // 4)
-    page = _parse(decode(source.read_all(), source.charset, is_html=True))
+    page = _parse(decode(source.read_all(), hint=source.charset, is_html=True))
     title, author = page.css_first("head > title"), page.css_first('meta[name="author" i]')
     return _Layout(page).out.reading(
         title=_SPACES.sub(" ", title.text()) if title else None,

@@ -9,6 +9,6 @@ _MOST_BYTES_PER_CHARACTER = 4
 
 def read(source: Source) -> Reading:
     check_length(source.size // _MOST_BYTES_PER_CHARACTER)
-    text = decode(source.read_all(), source.charset)
+    text = decode(source.read_all(), hint=source.charset)
     check_length(len(text))
     return Reading(clean(text))

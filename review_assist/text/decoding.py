@@ -2,7 +2,12 @@
 
 import codecs
 import logging
+import re
 from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
 # Text labelled as Western is often UTF-8, and otherwise uses Windows' curly quotes whatever its label says.
 _WESTERN = frozenset({"iso-8859-1", "iso8859-1", "latin1", "latin-1", "windows-1252", "cp1252"})
@@ -15,36 +20,46 @@ _UNLIKELY = frozenset(
         *(f"cp{page}" for page in (720, 737, 775, 852, 856, 857, *range(860, 866), 869, 1006, 1125)),
     }
 )
-_EVIDENCE_PER_STRAY = 4  # characters beyond ASCII that decode, for each that does not
+_UNICODE = re.compile(r"utf-?8|utf-(16|32)(-?[lb]e)?")
+# Text that says it is Unicode is believed. With every guess ruled out, the library replaces bad bytes.
+_GUESSES = _UNLIKELY | {
+    *("utf-8", "big5", "euc-jp", "euc-kr", "gb18030", "johab", "shift_jis", "tis-620"),
+    *("ibm866", "koi8-r", "koi8-t", "koi8-u", "maccyrillic", "macroman"),
+    *(f"iso-8859-{part}" for part in (2, 5, 6, 7, 8, 9, 13)),
+    *(f"windows-{page}" for page in range(1250, 1258)),
+    *(f"cp{page}" for page in (273, 424, 437, 500, 850, 858, 874, 875, 932, 949, 1026, 1140, 1258)),
+}
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns even about an empty file
 
 
-def decode(content: bytes, declared: str | None = None, *, is_html: bool = False) -> str:
-    """Decode by byte-order mark, else by the declared character set, else by detection."""
-    from bs4.dammit import UnicodeDammit  # slow to import, and most commands never decode
+def decode(
+    content: bytes, declared: str | None = None, *, hint: str | None = None, is_html: bool = False
+) -> str:
+    """By byte-order mark, else the declared character set, else UTF-8, else the hint, else detection."""
+    return _convert(content, declared, hint, is_html).unicode_markup or ""
 
-    label = (declared or "").lower()
-    likely = ["utf-8", "cp1252"] if label in _WESTERN else [label] if label else []
-    decoded = UnicodeDammit(
-        content, is_html=is_html, user_encodings=likely, exclude_encodings=_UNLIKELY - {label}
+
+def encoding_of(content: bytes, declared: str | None = None) -> str:
+    """The one that `decode` uses."""
+    return _convert(content, declared, None, False).original_encoding or "utf-8"
+
+
+def _convert(content: bytes, declared: str | None, hint: str | None, is_html: bool) -> "UnicodeDammit":
+    from bs4.dammit import EncodingDetector, UnicodeDammit  # slow to import, and most commands never decode
+
+    declared = EncodingDetector.strip_byte_order_mark(content)[1] or declared
+    label = (declared or hint or "").lower()
+    if label in _WESTERN:
+        declared, label = None, "cp1252"
+    likely = [label] if declared or content.isascii() else ["utf-8", label]
+    unwanted = _GUESSES if declared and _UNICODE.fullmatch(label) else _UNLIKELY
+    return UnicodeDammit(
+        content,
+        is_html=is_html,
+        user_encodings=list(filter(None, likely)),
+        exclude_encodings=unwanted - {label},
     )
-    if decoded.original_encoding not in ("utf-8", "ascii", label):
-        for encoding in filter(None, (decoded.detector.sniffed_encoding or "utf-8", label)):
-            if is_nearly(decoded.detector.markup, encoding):
-                return decoded.detector.markup.decode(encoding, "replace")
-    return decoded.unicode_markup or ""
-
-
-def is_nearly(content: bytes, encoding: str) -> bool:
-    """Whether it is in this encoding but for stray bytes, such as a gateway's footer or a cut leaves."""
-    try:
-        text = content.decode(encoding, "replace")
-    except (LookupError, ValueError):
-        return False
-    strays = text.count("\ufffd")
-    plain = 0 if encoding.startswith(("utf-16", "utf-32")) else len(text.encode("ascii", "ignore"))
-    return len(text) - plain - strays >= _EVIDENCE_PER_STRAY * max(strays, 1)
 
 
 @cache

@@ -48,8 +48,15 @@ def test_the_encoding_is_judged_from_the_whole_file(tmp_path):
     assert cells(write_table(tmp_path / "t.csv", rows, encoding="cp1252")) == rows
 
 
-def test_one_stray_byte_does_not_garble_the_rest(tmp_path):
-    path = write_table(tmp_path / "t.csv", [HEADER, *BODY, ["A03", "Ann", "#"]], encoding="utf-8")
+@pytest.mark.parametrize("name", ["Søren", "Zoë", "£5", "Åsa", "Straße", "§", "João"])
+def test_a_single_accent_from_excel_is_not_taken_for_a_rare_code_page(tmp_path, name):
+    rows = [HEADER, ["A01", name, "x"], ["A02", "Lee", "y"]]
+    assert cells(write_table(tmp_path / "t.csv", rows, encoding="cp1252")) == rows
+
+
+@pytest.mark.parametrize("dialect", [(",", '"', "utf-8-sig"), ("\x14", "þ", "utf-8")])
+def test_one_stray_byte_does_not_garble_a_file_that_shows_its_encoding(tmp_path, dialect):
+    path = write_table(tmp_path / "t.csv", [HEADER, *BODY, ["A03", "Ann", "#"]], *dialect)
     path.write_bytes(path.read_bytes().replace(b"#", b"\xa9"))
     assert cells(path)[1:-1] == BODY
 

@@ -37,6 +37,7 @@ def test_utf8_that_starts_with_a_long_stretch_of_ascii():
         ("café".encode(), "iso-8859-1", "café"),
         ("hello".encode("utf-16"), "us-ascii", "hello"),
         (b"hello", "no-such-charset", "hello"),
+        ("café".encode(), "utf-8 format=flowed", "café"),
     ],
 )
 def test_a_declared_character_set_is_believed_within_reason(content, declared, text):
@@ -46,10 +47,15 @@ def test_a_declared_character_set_is_believed_within_reason(content, declared, t
 @pytest.mark.parametrize("text", [LETTER, "Цена остаётся прежней.", "価格を維持する。"])
 @pytest.mark.parametrize(
     ("encoding", "declared"),
-    [("utf-8", None), ("utf-8-sig", None), ("utf-16", None), ("utf-16-le", "utf-16le")],
+    [("utf-8", "UTF-8"), ("utf-8-sig", None), ("utf-16", "us-ascii"), ("utf-16-le", "utf-16le")],
 )
-def test_one_stray_byte_does_not_garble_the_rest(text, encoding, declared):
+def test_one_stray_byte_does_not_garble_text_that_says_it_is_unicode(text, encoding, declared):
     assert decode(text.encode(encoding) + b"\xa9", declared) == text + "\ufffd"
+
+
+@pytest.mark.parametrize(("encoding", "hint"), [("cp1252", "utf-8"), ("utf-8", "koi8-r"), ("utf-7", "utf-7")])
+def test_a_hint_counts_only_where_it_fits(encoding, hint):
+    assert decode(LETTER.encode(encoding), hint=hint) == LETTER
 
 
 def test_too_much_text_is_refused(monkeypatch):

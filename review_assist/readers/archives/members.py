@@ -7,7 +7,6 @@ from typing import IO
 from review_assist.readers.contract import UnreadableError
 from review_assist.readers.limits import MEGABYTE
 from review_assist.status import Status
-from review_assist.text.decoding import decode
 
 PIECE_BYTES = MEGABYTE
 
@@ -49,9 +48,3 @@ def if_it_starts_well(attempt: Callable[[], Iterator[bytes]]) -> Iterator[bytes]
     except Exception:  # each library has its own ways of failing on noise
         return None
     return guarded(chain(start, pieces))
-
-
-def decode_names(names: list[bytes]) -> list[str]:
-    """Together, since one name is too short to tell its character set by."""
-    decoded = decode(b"\n".join(names)).split("\n")
-    return decoded if len(decoded) == len(names) else [decode(name) for name in names]

@@ -4,8 +4,9 @@ import tarfile
 from collections.abc import Iterator
 from typing import IO
 
-from review_assist.readers.archives.members import damaged, decode_names, guarded, pieces_of
+from review_assist.readers.archives.members import damaged, guarded, pieces_of
 from review_assist.readers.contract import Child, Reading, Source
+from review_assist.text.decoding import decode
 
 
 def read(source: Source) -> Reading:
@@ -18,7 +19,7 @@ def members(stream: IO[bytes]) -> Iterator[Child]:
         with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8", errors="surrogateescape") as archive:
             for info in archive:
                 if info.isreg() and (member := archive.extractfile(info)):
-                    name = decode_names([info.name.encode("utf-8", "surrogateescape")])[0]
+                    name = decode(info.name.encode("utf-8", "surrogateescape"))
                     yield Child(name.removeprefix("./"), guarded(pieces_of(member)))
             # tarfile takes a damaged heading for the end of the archive, which is all zeros.
             if stream.tell() % tarfile.BLOCKSIZE or any(piece.strip(b"\0") for piece in pieces_of(stream)):

@@ -6,13 +6,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
 from typing import IO
 
 from review_assist.readers.archives.members import (
     PIECE_BYTES,
     damaged,
-    decode_names,
     guarded,
     if_it_starts_well,
     locked,
@@ -20,6 +18,7 @@ from review_assist.readers.archives.members import (
 )
 from review_assist.readers.contract import Child, Reading, Source, UnreadableError
 from review_assist.status import Status
+from review_assist.text.decoding import decode, encoding_of
 
 _ENCRYPTED, _UTF8_NAME = 0x0001, 0x0800
 _UNICODE_NAME_FIELD = 0x7075
@@ -27,6 +26,7 @@ _DEFLATE64, _AES = 9, 99
 _READ_AHEAD = 4096
 _DEFLATE64_READ_SIZE = 2048  # each byte can inflate to some 30 KB
 _TOO_SHORT_TO_TELL = 1024
+_EAST_ASIAN = ("big5", "cp932", "cp949", "euc-kr", "gb18030", "shift_jis")
 # zipfile inflates at once all the LZMA or bzip2 that it reads, so a small read bounds the one and
 # stream_unzip is given the other.
 _READ_SIZES = {zipfile.ZIP_STORED: PIECE_BYTES, zipfile.ZIP_DEFLATED: PIECE_BYTES, zipfile.ZIP_LZMA: 4096}
@@ -59,38 +59,23 @@ def _members(source: Source, archive: zipfile.ZipFile) -> Iterator[Child]:
     names, code_page = _names(infos)
     for info, name in zip(infos, names, strict=True):
         if info.file_size or not name.endswith("/"):
-            child = Child(name, _content(source, info, archive))
-            yield (
-                _with_charset(child, code_page)
-                if code_page and info.file_size < _TOO_SHORT_TO_TELL
-                else child
-            )
+            # A short text is likely to be in the code page of the machine that zipped it.
+            hint = code_page if info.file_size < _TOO_SHORT_TO_TELL else None
+            yield Child(name, _content(source, info, archive), charset=hint)
 
 
 def _names(infos: list[zipfile.ZipInfo]) -> tuple[list[str], str | None]:
     """The names, and the East Asian code page that they were written in, if any."""
     declared = [info.filename if info.flag_bits & _UTF8_NAME else _unicode_name(info.extra) for info in infos]
-    legacy = [
-        info.orig_filename.encode("cp437") for info, name in zip(infos, declared, strict=True) if not name
-    ]
-    detected = decode_names(legacy)
-    raw, text = b"\n".join(legacy), "\n".join(detected)
-    code_pages = () if raw.isascii() else ("cp932", "gb18030", "cp949", "cp950")
-    code_page = next((page for page in code_pages if raw.decode(page, "replace") == text), None)
-    remaining = iter(detected)
-    return [(name or next(remaining)).replace("\\", "/") for name in declared], code_page
-
-
-def _with_charset(child: Child, code_page: str) -> Child:
-    """A short text that is not UTF-8 is likely to be in the code page of the machine that zipped it."""
-    if isinstance(child.content, bytes | UnreadableError):
-        return child
-    try:
-        start = next(pieces := iter(child.content), b"")
-    except UnreadableError as verdict:
-        return Child(child.name, verdict)
-    is_utf8 = start.decode("utf-8", "ignore").encode() == start
-    return Child(child.name, chain([start], pieces), charset=None if is_utf8 else code_page)
+    legacy = b"\n".join(
+        info.orig_filename.encode("cp437").replace(b"\n", b" ")
+        for info, name in zip(infos, declared, strict=True)
+        if not name
+    )
+    encoding = encoding_of(legacy)  # together, since one name is too short to tell by
+    remaining = iter(legacy.decode(encoding, "replace").split("\n"))
+    names = [(name or next(remaining, "")).replace("\\", "/") for name in declared]
+    return names, encoding if encoding in _EAST_ASIAN else None
 
 
 def _unicode_name(extra: bytes) -> str:
@@ -176,7 +161,7 @@ def _salvage(source: Source) -> Iterator[Child]:
         facts = _MEMBER_HEADING.unpack(heading)
         info.flag_bits, info.compress_type, info.CRC, size, name_size, extra_size = facts
         info.header_offset = offset
-        name = decode_names([stream.read(min(name_size, 1024))])[0].replace("\\", "/")
+        name = decode(stream.read(min(name_size, 1024))).replace("\\", "/")
         if not name.endswith("/"):
             yield Child(name, _content(source, info, None))
         position = offset + _MEMBER_HEADING.size

@@ -205,11 +205,7 @@ def _unescape(quoted: str) -> str:
 def _decode_raw(value: str, charset: str | None) -> str:
     if value.isascii():
         return value if "\x1b$" not in value else decode(value.encode(), "iso2022_jp_ext")
-    raw = value.encode("latin-1")
-    as_utf8 = raw.decode("utf-8", "replace")  # RFC 6532, though perhaps cut short within a character
-    broken = as_utf8.count("\ufffd")
-    is_utf8 = broken * 4 < sum(not character.isascii() for character in as_utf8)
-    return as_utf8 if is_utf8 else decode(raw, charset)
+    return decode(value.encode("latin-1"), hint=charset)
 
 
 def _decode_run(run: str) -> str:
