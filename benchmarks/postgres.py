@@ -6,9 +6,13 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
+
+import psutil
 
 ADMINISTRATOR = "postgres"
 
@@ -59,6 +63,19 @@ class Server:
         """Stop at once, with no checkpoint and no farewell. The next start recovers from the log."""
         if self._is_running:
             self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Its processes stand still, while its connections stay open."""
+        main = psutil.Process(int((self.folder / "data" / "postmaster.pid").read_text().split()[0]))
+        with ExitStack() as thawing:
+            main.suspend()  # first, so that it starts no more
+            thawing.callback(main.resume)
+            for process in main.children():
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+                    thawing.callback(process.resume)
+            yield
 
     def offer_tls(self, key: bytes, certificate: bytes) -> None:
         self._write("data/server.key", key)

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import JSON, Connection, LargeBinary, Row, Table, column, func, select, table
+from sqlalchemy import JSON, Connection, LargeBinary, Row, Select, Table, column, func, select, table
 
 from review_assist_storage.common import update_many
 from review_assist_storage.errors import StorageError
 from review_assist_storage.store import Store
 from review_assist_storage.tables import metadata
 from review_assist_storage.tables.collection import native_parts, natives, texts
+from review_assist_storage.tables.review import assignments
 
 Progress = Callable[[str, int, int], None]
 
+_OCCUPIED = "There is a matter there already; choose a new name for the copy."
 _TABLES = [each for each in metadata.sorted_tables if each is not native_parts]
 _NARROW_ROWS, _WIDE_ROWS = 5000, 100
 
@@ -24,15 +26,18 @@ def copy(source: Store, target: Store, progress: Progress) -> tuple[int, int]:
 
     Everything is read back and compared before it is committed, so a failure leaves the target empty.
     """
-    with target.reading() as new:
-        if any(new.execute(select(1).select_from(each).limit(1)).first() for each in _TABLES):
-            raise StorageError("There is a matter there already; choose a new name for the copy.")
-    with source.reading() as old:
+    with target.exclusively("load", _OCCUPIED), source.reading() as old:
+        with target.writing() as new:
+            if any(new.execute(select(1).select_from(each).limit(1)).first() for each in _TABLES):
+                raise StorageError(_OCCUPIED)
+            new.execute(native_parts.delete())  # left by a failed copy, perhaps of another matter
         large = old.scalars(select(natives.c.sha256).where(natives.c.content.is_(None))).all()
         for done, sha256 in enumerate(large):
             progress("Copying large natives", done, len(large))
             _copy_native(source, target, sha256)
-        total = sum(old.scalar(select(func.count()).select_from(each)) or 0 for each in _TABLES)
+        total = sum(
+            old.scalar(select(func.count()).select_from(_rows(each).subquery())) or 0 for each in _TABLES
+        )
         done = 0
 
         def advance(rows: int) -> None:
@@ -59,12 +64,17 @@ def _copy_native(source: Store, target: Store, sha256: str) -> None:
     source.let_go(sha256)
     target.let_go(sha256)
     if not is_whole:
-        raise StorageError(f"The native {sha256} is damaged; restore it, and copy to a new name.")
+        raise StorageError(f"The native {sha256} is damaged; put it back from a copy of the matter.")
+
+
+def _rows(of: Table) -> Select[*tuple[Any, ...]]:
+    """Leases stay behind, since nobody is reading the copy yet."""
+    return select(of).where(of.c.batch.is_not(None)) if of is assignments else select(of)
 
 
 def _pages(store: Store, connection: Connection, of: Table) -> Iterator[Sequence[Row[*tuple[Any, ...]]]]:
     is_wide = of is texts or any(isinstance(each.type, LargeBinary) for each in of.c)
-    query = select(of).order_by(*of.primary_key)
+    query = _rows(of).order_by(*of.primary_key)
     with store.explained():
         yield from connection.execute(
             query.execution_options(yield_per=_WIDE_ROWS if is_wide else _NARROW_ROWS)

@@ -15,6 +15,8 @@ from review_assist_storage import opening
         (" postgres://ann:s3c%40ret@DB.example:6000/acme/ ", "s3c@ret"),
         ("postgresql://ann:s3c@r/e?t#:@db.example:6000/acme", "s3c@r/e?t#:"),
         ("postgresql://db.example:6000/acme?user=ann&password=s3cret", "s3cret"),
+        ("postgresql://ann@db.example:6000/acme?password=s3c@r/e+t", "s3c@r/e+t"),
+        ("postgresql://ann:s3cret@other/old?host=db.example&port=6000&dbname=acme", "s3cret"),
     ],
 )
 def test_an_address_never_shows_its_password(typed, password):
@@ -35,6 +37,9 @@ def test_an_address_never_shows_its_password(typed, password):
         "postgresql:/ann:s3cret@db.example/acme",
         "postgressql://ann:s3cret@db.example/acme",
         "mysql://ann:s3cret@db.example/acme",
+        "jdbc:postgresql://db.example/acme?password=s3cret",
+        "'postgresql://ann:s3cret@db.example/acme'",
+        "host=db.example dbname=acme user=ann password=s3cret",
     ],
 )
 def test_a_mistyped_address_is_neither_repeated_nor_made_a_folder(typed):

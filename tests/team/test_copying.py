@@ -47,11 +47,34 @@ def test_there_and_back_changes_nothing(original, new_address, tmp_path):
         assert shared.train("Pricing").id == 2
 
 
-def test_a_copy_that_stops_or_differs_is_not_kept(original, new_address, monkeypatch):
-    def stop(stage, done, total):
-        if done > 30:
-            raise CancelledError
+def stop(stage, done, total):
+    if done > 30:
+        raise CancelledError
 
+
+def test_a_folder_appears_only_when_it_is_complete(original, tmp_path):
+    folder = tmp_path / "Copy.matter"
+    with pytest.raises(CancelledError):
+        original.copy_to(folder, progress=stop)
+    assert list(tmp_path.iterdir()) == []
+    seen = set()
+    original.copy_to(folder, progress=lambda *_: seen.add(folder.exists()))
+    assert (seen, list(tmp_path.iterdir())) == ({False}, [folder])
+    with pytest.raises(ReviewAssistError, match="exists already"):
+        original.copy_to(folder)
+
+
+def test_a_copy_takes_neither_leases_nor_what_a_failed_one_left(original, manager, new_address):
+    address = new_address()
+    with pytest.raises(CancelledError):
+        original.copy_to(address, progress=stop)
+    manager.queue.upcoming("Pricing", 5)
+    with Matter(manager.copy_to(address).location) as copy, copy.store.reading() as connection:
+        for table in ("assignments", "native_parts"):
+            assert connection.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar() == 0
+
+
+def test_a_copy_that_stops_or_differs_is_not_kept(original, new_address, monkeypatch):
     address = new_address()
     with pytest.raises(CancelledError):
         original.copy_to(address, progress=stop)
@@ -60,6 +83,17 @@ def test_a_copy_that_stops_or_differs_is_not_kept(original, new_address, monkeyp
         with pytest.raises(ReviewAssistError, match="documents differ"):
             original.copy_to(address)
     assert original.copy_to(address).documents == 27
+
+
+def test_check_notices_damage_on_a_server(original, new_address, server):
+    with Matter(original.copy_to(new_address()).location) as matter:
+        for statement in (
+            "DELETE FROM native_parts",
+            "DELETE FROM postings WHERE bucket = 1",
+            "SET session_replication_role = replica; DELETE FROM current_codings WHERE document_id = 1",
+        ):
+            server.administer(statement, matter.path.database)
+        assert {fault.part for fault in matter.check()} == {"Natives", "Index", "Audit trail"}
 
 
 def test_a_damaged_native_is_noticed(original, tmp_path):

@@ -197,3 +197,16 @@ def test_a_crash_of_the_server_loses_nothing_and_stops_a_training(manager, ann, 
         manager.train("Pricing", progress=crash)
     assert sum(ann.coding.tally("Pricing").values()) == 4
     assert manager.train("Pricing").id == 1
+
+
+def test_a_frozen_server_is_given_up_on_but_a_slow_query_is_not(ann, server, monkeypatch):
+    from review_assist_storage.server import connecting
+
+    monkeypatch.setattr(connecting, "_QUIET_SECONDS", 0.1)
+    monkeypatch.setitem(connecting._DEFAULTS, "connect_timeout", "2")
+    with ann.store.reading() as connection:
+        connection.exec_driver_sql("SELECT pg_sleep(0.5)")
+    with pytest.raises(ServerAwayError), ann.store.writing() as connection, server.frozen():
+        connection.exec_driver_sql("SELECT 1")
+    ann.coding.decide(ONE, "Pricing", YES)
+    assert standing(ann) == YES

@@ -17,13 +17,17 @@ def stored_format(connection: Connection) -> str | None:
     return version
 
 
+def refuse_newer(stored: str | None) -> None:
+    if stored and stored > CURRENT_FORMAT:
+        raise StorageError("This matter was saved by a newer Review Assist; upgrade to open it.")
+
+
 def upgrade(connection: Connection) -> None:
     """Run the missing migrations inside the caller's transaction."""
     from alembic import command  # slow to import, and seldom needed
     from alembic.config import Config
 
-    if (stored_format(connection) or "") > CURRENT_FORMAT:
-        raise StorageError("This matter was saved by a newer Review Assist; upgrade to open it.")
+    refuse_newer(stored_format(connection))
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     command.upgrade(config, "head")

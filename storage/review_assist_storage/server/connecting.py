@@ -1,18 +1,21 @@
 """Reaching the server: encryption, passwords, and what to say when it fails."""
 
 import os
+import time
 from contextlib import suppress
 from ipaddress import ip_address
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
+from psycopg.abc import PQGen
 
 from review_assist_storage.address import Address
 from review_assist_storage.errors import ServerAwayError, SignInError, StorageError
 
-DriverConnection = psycopg.Connection[Any]
+ResultT = TypeVar("ResultT")
 
 _KEYRING_SERVICE = "Review Assist"
+_QUIET_SECONDS, _MOST_QUIET_SECONDS = 5, 900
 # Either end notices within half a minute that the other has gone, and the server then frees its locks.
 _DEFAULTS = {
     "application_name": "Review Assist",
@@ -26,6 +29,7 @@ _SESSION = {
     "tcp_keepalives_idle": "10",
     "tcp_keepalives_interval": "5",
     "tcp_keepalives_count": "3",
+    "lock_timeout": "120s",
     "synchronous_commit": "on",
     "search_path": "public",
     "datestyle": "ISO",
@@ -36,6 +40,45 @@ _SESSION = {
 
 class NoDatabaseError(StorageError):
     pass
+
+
+class _FrozenError(psycopg.OperationalError):
+    pass
+
+
+class DriverConnection(psycopg.Connection[Any]):
+    """It gives up on a frozen server, whose system still answers keepalives and whose timeouts never fire.
+
+    A slow query is just as quiet, so the two are told apart by whether a second connection is answered.
+    """
+
+    address: Address
+
+    def wait(self, gen: PQGen[ResultT], *arguments: Any, **options: Any) -> ResultT:
+        try:
+            return super().wait(self._watched(gen), *arguments, **options)
+        except _FrozenError:
+            self.pgconn.finish()
+            raise
+
+    def _watched(self, exchange: PQGen[ResultT]) -> PQGen[ResultT]:
+        """psycopg resumes an exchange several times a second, saying whether the socket is ready."""
+        heard_at = asked_at = time.monotonic()
+        is_frozen = False
+        try:
+            wanted = next(exchange)
+            while True:
+                if ready := (yield wanted):
+                    heard_at = asked_at = time.monotonic()
+                    is_frozen = False
+                elif is_frozen or time.monotonic() - heard_at > _MOST_QUIET_SECONDS:
+                    raise _FrozenError("the server is not answering")
+                elif time.monotonic() - asked_at > _QUIET_SECONDS:
+                    is_frozen, asked_at = not _is_answering(self.address), time.monotonic()
+                wanted = exchange.send(ready)
+        except StopIteration as end:
+            result: ResultT = end.value
+            return result
 
 
 def parameters(address: Address) -> dict[str, Any]:
@@ -83,6 +126,10 @@ def update_remembered(address: Address, password: str) -> None:
         remember(address, password)
 
 
+def no_matter(address: Address) -> NoDatabaseError:
+    return NoDatabaseError(f"There is no matter at {address}; check the name, or copy a matter there.")
+
+
 def server_away(address: Address) -> ServerAwayError:
     return ServerAwayError(
         f"{_the_server(address)} is not answering; check the network, and that it is running."
@@ -104,12 +151,22 @@ def _account(address: Address) -> str:
 
 def _connect(address: Address) -> DriverConnection:
     try:
-        return psycopg.connect(**parameters(address))
+        connection = DriverConnection.connect(**parameters(address))
     except psycopg.ProgrammingError:
         names = ", ".join(name for name, _ in address.options)
         raise StorageError(f"PostgreSQL does not take one of the address's options ({names}).") from None
     except psycopg.OperationalError as error:
         raise _refusal(address, str(error)) from None
+    connection.address = address
+    return connection
+
+
+def _is_answering(address: Address) -> bool:
+    try:
+        psycopg.connect(**parameters(address)).close()
+    except psycopg.OperationalError as error:  # a refusal is an answer
+        return not isinstance(error, psycopg.errors.ConnectionTimeout)
+    return True
 
 
 def _refusal(address: Address, said: str) -> StorageError:
@@ -122,7 +179,7 @@ def _refusal(address: Address, said: str) -> StorageError:
             f"{server} refused the login {user} or its password; check both, and sign in again."
         )
     if f'database "{address.database}" does not exist' in said:
-        return NoDatabaseError(f"There is no matter at {address}; check the name, or copy a matter there.")
+        return no_matter(address)
     if "permission denied for database" in said:
         return StorageError(f"{user} is not on the team of {address.database}; ask a manager to add you.")
     if "does not support SSL" in said:

@@ -26,16 +26,14 @@ from review_assist_storage.tables.collection import native_parts
 
 _PART_BYTES = 8 << 20
 # Advisory lock 0 is the turn to write. A workstation that freezes during its turn is cut off.
-_TAKE_TURN = """
-    SELECT set_config('idle_in_transaction_session_timeout', '60s', true),
-           set_config('lock_timeout', '120s', true), pg_advisory_xact_lock(0)
-"""
+_TAKE_TURN = "SET LOCAL idle_in_transaction_session_timeout = '60s'; SELECT pg_advisory_xact_lock(0)"
 _OUR_REFUSAL = "RA001"
 _REMEDIES = {
     "25006": "{address} is read-only; open the matter on the primary server.",
     "42501": "Only a manager of {address.database} can do that; ask one, or check that you are on its team.",
     "42939": "The server keeps that name for itself; choose another.",
     "53100": "The disk of the server {address.server} is full; have some space freed, and try again.",
+    "54000": "That name or control number is too long for a shared matter; keep it under 2,000 bytes.",
     "55P03": "Another program is holding {address}; try again in a moment.",
 }
 
@@ -75,23 +73,15 @@ class ServerStore(Store):
         with self.explained(), self._engine.begin() as connection:
             if in_turn:
                 connection.exec_driver_sql(_TAKE_TURN)
+            # It may have been upgraded while this computer was asleep, or off the network.
+            migrations.refuse_newer(connection.scalar(text("SELECT version_num FROM alembic_version")))
             self._confirm_holds()
             yield connection
 
     @contextmanager
     def restoring(self) -> Iterator[Connection]:
-        """Only the matter's owner may suspend the rules, and nobody else sees them suspended."""
-        with self.writing() as connection:
-            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-            guarded = connection.scalars(
-                text("SELECT tgrelid::regclass FROM pg_trigger WHERE tgname = 'checked'")
-            )
-            tables = list(guarded)
-            for table in tables:
-                connection.exec_driver_sql(f"ALTER TABLE {table} DISABLE TRIGGER checked")
+        with self.writing() as connection, setup.rules_suspended(connection):
             yield connection
-            for table in tables:
-                connection.exec_driver_sql(f"ALTER TABLE {table} ENABLE TRIGGER checked")
 
     @contextmanager
     def exclusively(self, job: str, refusal: str) -> Iterator[None]:
@@ -156,15 +146,19 @@ class ServerStore(Store):
         with self.reading() as connection:
             stored = migrations.stored_format(connection)
         if stored is None and not create:
-            raise StorageError(
-                f"There is no matter at {self._address}; check the name, or copy a matter there."
-            )
+            raise connecting.no_matter(self._address)
+        migrations.refuse_newer(stored)
+        if stored and stored != migrations.CURRENT_FORMAT:
+            self._engine.dispose()
+            setup.back_up(self._address, f"format_{stored}")
         if stored != migrations.CURRENT_FORMAT:
-            with self.writing() as connection:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql(_TAKE_TURN)
                 if migrations.stored_format(connection) is None:
                     setup.create_matter(connection, self._address)
                 else:
-                    migrations.upgrade(connection)
+                    with setup.rules_suspended(connection):
+                        migrations.upgrade(connection)
         with self.reading() as connection:
             self.login, self.is_manager = connection.execute(text("SELECT session_user, is_manager()")).one()
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
