@@ -77,11 +77,23 @@ def test_a_reviewer_can_do_all_that_reviewing_takes(ann):
     assert ann.related.of("RA-0000021").family == [22, 23]
 
 
+def test_a_reviewer_can_measure_a_model(ann):
+    for number in range(1, 21):
+        ann.coding.decide(
+            f"RA-{number:07d}", "Pricing", "responsive" if number % 4 == 1 else "not_responsive"
+        )
+    for _ in range(2):
+        ann.quality.find_disagreements("Pricing")
+    ann.quality.diagnose("Pricing", ["document"])
+    assert ann.quality.last_diagnosis("Pricing") and ann.quality.last_disagreements("Pricing")
+
+
 def test_only_a_manager_loads_and_leads(manager, ann, join, tmp_path):
     files = write_files(tmp_path, {"new.txt": "A late arrival"})
     for attempt in (
         lambda m: m.ingest(files),
         lambda m: m.issues.ensure("Bids"),
+        lambda m: m.put_setting("counsel", []),
         lambda m: m.team.add("eve"),
     ):
         with pytest.raises(ReviewAssistError, match="Only a manager"):

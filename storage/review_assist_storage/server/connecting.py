@@ -1,5 +1,6 @@
 """Reaching the server: encryption, passwords, and what to say when it fails."""
 
+import logging
 import os
 import time
 from contextlib import suppress
@@ -13,6 +14,8 @@ from review_assist_storage.address import Address
 from review_assist_storage.errors import ServerAwayError, SignInError, StorageError
 
 ResultT = TypeVar("ResultT")
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())  # it would print what we say in a sentence
 
 _KEYRING_SERVICE = "Review Assist"
 _QUIET_SECONDS, _MOST_QUIET_SECONDS = 5, 900

@@ -24,6 +24,7 @@ GRANT INSERT, DELETE ON models, model_states, rationales TO {reviewers};
 GRANT INSERT, UPDATE, DELETE ON scores TO {reviewers};
 GRANT UPDATE (finished_at) ON models TO {reviewers};
 GRANT UPDATE (model_id) ON issues TO {reviewers};
+GRANT INSERT, UPDATE (value) ON settings TO {reviewers};
 
 CREATE FUNCTION reviewers_role() RETURNS name LANGUAGE sql IMMUTABLE RETURN {reviewers_name}::name;
 CREATE FUNCTION managers_role() RETURNS name LANGUAGE sql IMMUTABLE RETURN {managers_name}::name;
@@ -148,6 +149,18 @@ BEGIN
     RETURN NEW;
 END $$;
 CREATE TRIGGER checked BEFORE INSERT OR UPDATE OR DELETE ON models FOR EACH ROW EXECUTE FUNCTION check_model();
+
+-- Of the settings, a reviewer changes only those that keep the last measurements of a model.
+
+CREATE FUNCTION check_setting() RETURNS trigger LANGUAGE plpgsql SET search_path = public AS $$
+BEGIN
+    IF NEW.name !~ '^(diagnosis|disagreements)-[0-9]+$' THEN
+        RAISE insufficient_privilege;
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER checked BEFORE INSERT OR UPDATE ON settings
+FOR EACH ROW WHEN (NOT is_manager()) EXECUTE FUNCTION check_setting();
 
 -- A reviewer changes only leases: their own, and those that have lapsed.
 
