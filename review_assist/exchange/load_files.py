@@ -19,14 +19,19 @@ from review_assist.exchange.columns import (
     plain,
     preference,
 )
-from review_assist.exchange.dates import DayOrder, parse_date
+from review_assist.exchange.day_order import DayOrder
 from review_assist.exchange.families import FAMILY_ROLES, Families
 from review_assist.exchange.paths import NotInVolumeError, Volume
 from review_assist.exchange.tables import Row, Table
+from review_assist.text.dates import parse_date, parse_zone
 
 __all__ = ["LoadFile", "LoadRecord", "Role"]
 
 MAIL_ROLES = (Role.FROM, Role.TO, Role.CC, Role.BCC, Role.SUBJECT, Role.MESSAGE_ID)
+_ASSUMED: dict[str, str] = {
+    Role.PRIVILEGED: " That counts as privileged.",
+    Role.TIME_ZONE: " That counts as UTC.",
+}
 
 
 @dataclass(slots=True)
@@ -101,7 +106,7 @@ class LoadFile:
         ]
         unread = [
             f'{column} was not understood in {count:,} row{"s" * (count > 1)}, first "{value}" in row {row}.'
-            + " That counts as privileged." * (self.mapping[column] == Role.PRIVILEGED)
+            + _ASSUMED.get(self.mapping[column], "")
             for column, (count, row, value) in self._unread.items()
         ]
         return sheets + repeats + unread
@@ -249,12 +254,15 @@ class LoadFile:
         for position, clocks in self._date_columns:
             if not cells[position].strip("0/-.: "):  # 00/00/0000 is a common "no date"
                 continue
-            zone = _first(cells, self._at[Role.TIME_ZONE])
+            zones = [i for i in self._at[Role.TIME_ZONE] if cells[i]]
+            zone = _first(cells, zones)
             record.date = parse_date(cells[position], _first(cells, clocks), zone, day_first=day_first)
             if record.date:
                 record.fields["date"] = record.date.isoformat()
             else:
                 self._note_unread(record.row, cells, position)
+            if zone and not parse_zone(zone):
+                self._note_unread(record.row, cells, zones[0])
             return
 
     def _read_coding(self, record: LoadRecord, cells: list[str]) -> None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime
+from itertools import groupby
+from operator import itemgetter
 
 from review_assist.readers import limits
 from review_assist.readers.contract import Child, Reading, UnreadableError
@@ -166,7 +168,11 @@ class TextBuilder:
         if not is_marked:
             self._write(whole.strip(" \n"))
             return
-        for text, mark in whole_words([(clean(text), mark) for text, mark in runs]):
+        # Joined before they are cleaned, since RTF gives an emoji in two halves.
+        joined = [
+            (clean("".join(text for text, _ in alike)), mark) for mark, alike in groupby(runs, itemgetter(1))
+        ]
+        for text, mark in whole_words(joined):
             self._write(text)
             if mark and mark.kind:
                 start, end = self._length - len(text.lstrip()), self._length - len(text) + len(text.rstrip())

@@ -27,6 +27,8 @@ _MARKS = {"del": DELETED, "ins": INSERTED}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _PREFORMATTING_STYLE = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
+# XHTML's way of writing these empty, which HTML takes as opening them and so hides the rest of the page.
+_SELF_CLOSED = re.compile(r"<(iframe|script|style|textarea|title|xml)(?:\s[^<>]*)?/>", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -47,7 +49,7 @@ def html_to_text(markup: str) -> str:
 def _parse(markup: str) -> LexborHTMLParser:
     if markup.count("<") > MAX_TAGS:
         raise UnreadableError(Status.TOO_LARGE, f"It has more than {MAX_TAGS:,} tags.")
-    return LexborHTMLParser(markup)
+    return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1></\1>", markup))
 
 
 def _is_note_mark(superscript: LexborNode) -> bool:

@@ -214,3 +214,11 @@ def test_privilege_as_platforms_write_it_is_never_lost(load, column, values, exp
     file = load(f"Control Number,{column}\n{rows}")
     assert [record.privileged for record in file.records()] == expected
     assert any("counts as privileged" in warning for warning in file.warnings) == ("Hold back" in values)
+
+
+def test_a_zone_that_is_not_known_is_reported(load):
+    file = load("DocID,Date,Time Zone\nA1,2019-03-14,(UTC) Coordinated Universal Time\nA2,2019-03-14,AEST\n")
+    assert all(record.date for record in file.records())
+    assert file.warnings == [
+        'Time Zone was not understood in 1 row, first "AEST" in row 3. That counts as UTC.'
+    ]

@@ -62,3 +62,7 @@ def test_too_many_tags_are_refused(monkeypatch):
 def test_a_raised_number_is_parted_from_its_word():
     page = b"<p>the 1<sup>st</sup> price<sup><a href='#n'>2</a></sup></p>"
     assert read(page).text == "the 1st price 2"
+
+
+def test_a_self_closed_tag_does_not_hide_the_rest():
+    assert html_to_text('<head><title/><script src="a.js" /></head><p>one<xml id="a"/>, two') == "one, two"

@@ -268,3 +268,48 @@ def test_endless_nesting_is_refused():
     with pytest.raises(UnreadableError) as refusal:
         read(HEAD + part)
     assert refusal.value.status == Status.TOO_LARGE
+
+
+@pytest.mark.parametrize(
+    ("header", "date"),
+    [
+        (b"Date: Tuesday, March 12, 2019 2:30 PM", "2019-03-12T14:30:00+00:00"),
+        (b"Date: 12 Mar 2019 02:30:00 PM -0500", "2019-03-12T14:30:00-05:00"),
+        (b"Date: Tue, 12 Mar 2019 14:30:00 GMT+0100", "2019-03-12T14:30:00+01:00"),
+        (b"Date: Tue, 12 Mar 2019 14:30:00 +01:00", "2019-03-12T14:30:00+01:00"),
+        (b"Date: Tue, 12 Mar 2019 14:30:00 Eastern Daylight Time", "2019-03-12T14:30:00-04:00"),
+        (b"Date: 3/14/2019 2:30 PM", "2019-03-14T14:30:00+00:00"),
+        (b"Date: 3/12/2019 2:30 PM", None),
+        (b"Received: from a.example by b.example;\n 12 Mar 2019 14:30:00 -0500", "2019-03-12T14:30:00-05:00"),
+    ],
+)
+def test_dates_as_mailers_write_them(header, date):
+    assert read(HEAD + header + b"\n\nHello").fields.get("date") == date
+
+
+def test_people_outside_the_usual_headers_are_kept():
+    mail = b"Sender: ada@example.com\nResent-To: cy@example.com\nResent-Cc: di@example.com\nMIME-Version: 1.0\n\n"
+    assert read(mail).text.startswith("From: ada@example.com\nResent-To: cy@example.com, di@example.com\n")
+
+
+def test_a_notice_added_to_a_base64_body_is_read():
+    mail = (
+        HEAD
+        + b"Content-Transfer-Encoding: base64 (MIME)\n\nSG9sZCB0aGUg\ncHJpY2Uu\n\nScanned by Acme Mail.\n"
+    )
+    assert body_of(read(mail)) == "Hold the price.\nScanned by Acme Mail."
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (
+            "<!DOCTYPE html>\n<HTML><body><p>Hold&nbsp;it</p></HTML>Ask <a@b.example>",
+            "Hold it\nAsk <a@b.example>",
+        ),
+        ("Try <html><b>this</b></html>", None),
+        ("<html> starts a page", None),
+    ],
+)
+def test_only_a_whole_page_sent_as_plain_text_loses_its_tags(body, text):
+    assert body_of(read(HEAD + b"\n" + body.encode())) == (text or body)

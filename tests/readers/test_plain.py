@@ -61,3 +61,8 @@ def test_a_hint_counts_only_where_it_fits(encoding, hint):
 def test_too_much_text_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_TEXT_CHARACTERS", 10)
     assert read(b"a dozen words").status is Status.TOO_LARGE
+
+
+def test_an_invitation_neither_splits_nor_glues_words():
+    invitation = b"BEGIN:VCALENDAR\r\nDESCRIPTION:Caf\xc3\r\n \xa9 pric\r\n\ting\\nwith Ann\\, Bob\r\n"
+    assert read(invitation).text == "BEGIN:VCALENDAR\nDESCRIPTION:Café pricing\nwith Ann, Bob\n"

@@ -91,3 +91,7 @@ def test_any_jumble_of_controls_is_read(tokens):
     reading = read(rtf(b" start\\par " + "".join(tokens).encode()))
     assert "start" in reading.text
     children(reading)
+
+
+def test_an_emoji_survives_beside_hidden_text():
+    assert read(rb"{\rtf1 {\v secret }\u55357?\u56832?}").text == "secret 😀"

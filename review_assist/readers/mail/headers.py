@@ -13,6 +13,7 @@ from urllib.parse import unquote_to_bytes
 
 from review_assist.readers.mail.message import Mail, one_line
 from review_assist.readers.mail.transfer import from_base64
+from review_assist.text import dates
 from review_assist.text.decoding import decode
 
 Headers = dict[str, str]
@@ -107,22 +108,28 @@ def mail_from_headers(headers: Headers, charset: str | None = None) -> Mail:
     for name, key in IDENTIFIER_FIELDS.items():
         if name in headers:
             fields[key] = one_line(headers[name])
-    date = parse_date(headers.get("date", ""))
+    if not fields.get("from") and "sender" in headers:
+        fields["from"] = addresses(headers["sender"], charset)
+    if "resent-to" in headers:  # it was redirected, and so seen by people whom To does not name
+        resent = (headers.get(f"resent-{name}") for name in ("to", "cc", "bcc"))
+        fields["resent_to"] = addresses(",".join(filter(None, resent)), charset)
+    written = headers.get("date") or headers.get("received", "").rpartition(";")[2]
+    date = parse_date(written) if written else None
     if not date and "date" in headers:
         fields["date"] = decode_words(headers["date"], charset)
     return Mail({key: value for key, value in fields.items() if value}, date)
 
 
 def parse_date(value: str) -> datetime | None:
-    """A date with no zone is taken as UTC."""
+    """A date with no zone is taken as UTC. One whose day and month could be either way round is not read."""
     try:
-        try:
-            date = parsedate_to_datetime(value)
-        except ValueError:
-            date = datetime.fromisoformat(value.strip())
+        date: datetime | None = parsedate_to_datetime(value)
     except (ValueError, OverflowError):
-        return None
-    if not 1601 < date.year < 4500:  # Outlook writes either end to mean "none"
+        date = None
+    if date is None or (date.tzinfo is None and "-0000" not in value):  # PM and GMT+0100 are passed over
+        one, other = (dates.parse_date(one_line(value), day_first=order) for order in (True, False))
+        date = one if one and one == other else date
+    if date is None or not 1601 < date.year < 4500:  # Outlook writes either end to mean "none"
         return None
     return date if date.tzinfo else date.replace(tzinfo=UTC)
 

@@ -47,6 +47,7 @@ def render(mail: Mail) -> Reading:
         ("To", fields.get("to")),
         ("Cc", fields.get("cc")),
         ("Bcc", fields.get("bcc")),
+        ("Resent-To", fields.get("resent_to")),
         ("Subject", fields.get("subject")),
         ("Attachments", "; ".join([one_line(child.name) for child in mail.attachments])),
     )

@@ -40,6 +40,7 @@ _SMIME_TYPES = {"application/pkcs7-mime", "application/x-pkcs7-mime"}
 _LIKELY_BOUNDARY = re.compile(rb"^--(\S{1,200}+)[ \t]*\r?\n(?i:content-)", re.MULTILINE)
 _USUAL_PREAMBLE = re.compile(rb"(?i)mime|multi-?part|(?:signed|encrypted) message")
 _ENRICHED_MARKUP = re.compile(r"<<|<param>[^<]*</param>|</?[\w-]{1,60}>", re.IGNORECASE)
+_WHOLE_PAGE = re.compile(r"(?is)\s*+(?:<(?:!doctype|\?xml|!--)[^>]*+>\s*+)*+<html[\s>].*</(?:html|body)\s*>")
 _content_type = lru_cache(maxsize=256)(parameters)
 
 
@@ -51,9 +52,10 @@ class Part:
         self.type = kind if "/" in kind else default_type
         self.charset = charset_meant(self.parameters.get("charset"))
 
-    def content(self) -> bytes:
+    def content(self, *, is_body: bool = False) -> bytes:
         encoded = self.strays + self.message[self.start : self.end]
-        return undo_transfer_encoding(encoded, self.headers.get("content-transfer-encoding", ""))
+        encoding = self.headers.get("content-transfer-encoding", "")
+        return undo_transfer_encoding(encoded, encoding, is_body=is_body)
 
     def disposition(self) -> tuple[str, str]:
         """Whether it is "inline" or an "attachment", and its file name. Either may be blank."""
@@ -159,11 +161,9 @@ def _text_of_multipart(part: Part, subparts: list[Part], mail: Mail, depth: int)
 
 
 def _body_text(part: Part, mail: Mail) -> str:
-    content = part.content()
+    content = part.content(is_body=True)
     if part.type == "text/html":
-        from review_assist.readers.html import html_to_text
-
-        return html_to_text(decode(content, part.charset, is_html=True))
+        return _html_to_text(decode(content, part.charset, is_html=True))
     if part.type == "text/rtf":
         from review_assist.readers.rtf import rtf_to_text
 
@@ -171,11 +171,19 @@ def _body_text(part: Part, mail: Mail) -> str:
     content, files = take_uuencoded(content)
     mail.attachments += [Child(decode(name, part.charset), file) for name, file in files]
     text = decode(content, part.charset)
+    if page := _WHOLE_PAGE.match(text):  # sent as plain text by mistake
+        return f"{_html_to_text(page[0])}\n{text[page.end() :]}"
     if part.type in ("text/enriched", "text/richtext"):
         return _ENRICHED_MARKUP.sub(lambda tag: {"<<": "<", "<nl>": "\n"}.get(tag[0].lower(), ""), text)
     if part.parameters.get("delsp", "").lower() == "yes":  # RFC 3676: these breaks may fall within words
         return re.sub(r"(?<!^--) \r?\n(?:>+ ?)?", "", text, flags=re.MULTILINE)
     return text
+
+
+def _html_to_text(markup: str) -> str:
+    from review_assist.readers.html import html_to_text  # most mail is spared the import
+
+    return html_to_text(markup)
 
 
 def _label(part: Part, name: str, content: bytes) -> str:

@@ -8,15 +8,19 @@ _BASE64_RUN = re.compile(rb"[^=]+")
 _NOT_BASE64 = bytes(
     set(range(256)) - set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=")
 )
+# Gateways add their notices to a body without encoding them.
+_PLAIN_LINE = re.compile(rb"^(?:[-_*]{2}|.*?\b(?:[A-Za-z]{1,16}[,.:]? ){2}[A-Za-z])", re.MULTILINE)
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")
 _UU_BEGIN = rb"begin [0-7]{3,4} ([^\r\n]+)\r?\n"
 _UU_FILE = re.compile(rb"^" + _UU_BEGIN + rb"((?:[ -`]*+\r?\n)++)(?:end\b|\Z)", re.MULTILINE)
 _UU_NAMES = {"x-uuencode", "uuencode", "x-uue", "uue"}
 
 
-def undo_transfer_encoding(content: bytes, encoding: str) -> bytes:
-    encoding = encoding.strip(' \t\r\n";').lower()
+def undo_transfer_encoding(content: bytes, encoding: str, *, is_body: bool = False) -> bytes:
+    encoding = encoding.partition("(")[0].strip(' \t\r\n";').lower()
     if encoding == "base64":
+        if is_body and b" " in content and (notice := _PLAIN_LINE.search(content)):
+            return from_base64(content[: notice.start()]) + b"\n" + content[notice.start() :]
         return from_base64(content)
     if encoding == "quoted-printable":
         return binascii.a2b_qp(_PADDED_SOFT_BREAK.sub(b"=", content))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from review_assist.exchange.dates import parse_date
+from review_assist.text.dates import parse_date
 
 SPELLINGS = [
     ("%m/%d/%Y %I:%M:%S %p", False),
@@ -33,6 +33,9 @@ def test_dates_survive_a_round_trip(moment, spelling):
         (["20190314", "15:48", "UTC+05:30"], "2019-03-14T15:48:00+05:30"),
         (["7/4/2019 12:00 AM", "12:30 pm", "(UTC-05:00) Eastern Time"], "2019-07-04T12:30:00-04:00"),
         (["7/4/2019", "", "Europe/Paris"], "2019-07-04T00:00:00+02:00"),
+        (["7/4/2019", "", "(UTC+10:00) AUS Eastern Standard Time"], "2019-07-04T00:00:00+10:00"),
+        (["7/4/2019", "", "US Eastern Time"], "2019-07-04T00:00:00-04:00"),
+        (["July 4, 2019 3:48 PM Pacific Daylight Time"], "2019-07-04T15:48:00-07:00"),
         (["43538.5"], "2019-03-14T12:00:00+00:00"),
     ],
 )

@@ -1,12 +1,10 @@
-"""Dates as load files spell them, with the order of day and month settled from the whole file."""
+"""Dates, times and zones as load files and mailers spell them."""
 
 import re
 import warnings
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
-
-from review_assist.errors import ReviewAssistError
 
 YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?![\d:])[,T ]*(.*)")
 YEAR_FIRST = re.compile(r"(\d{4})([-/.]|(?=\d{4}(?:\D|$|\d{6}$)))(\d\d?)\2(\d\d?)[,T ]*(.*)")
@@ -15,40 +13,17 @@ CLOCK = re.compile(
 )
 SERIAL = re.compile(r"[2-6]\d{4}(\.\d+)?")  # a spreadsheet's count of days, from 1954 to 2091
 SERIAL_START = datetime(1899, 12, 30)
-OFFSET = re.compile(r"(?:^|UTC|GMT)\s*([-+])(\d\d?):?(\d\d)?(?!\d)")
+OFFSET = re.compile(r"(?:^|UTC|GMT)\s*([-+])([01]?\d):?([0-5]\d)?(?!\d)")
 ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
 ZONE_HOURS |= {"CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 ZONE_PLACES = {"eastern": "New_York", "central": "Chicago", "mountain": "Denver", "pacific": "Los_Angeles"}
-AMERICAN_ZONE = re.compile(rf"\b({'|'.join(ZONE_PLACES)})( standard| daylight)?( time|$)", re.IGNORECASE)
+# Not after another word, as in Australian Eastern Time.
+AMERICAN_ZONE = re.compile(
+    rf"(?:\bUS |(?<![a-z] )\b)({'|'.join(ZONE_PLACES)})( standard| daylight)?( time|$)", re.IGNORECASE
+)
+UNIVERSAL_ZONE = re.compile(r"\((?:UTC|GMT)\)|universal time|greenwich", re.IGNORECASE)
+ZONE_IN_WORDS = re.compile(r"(?<=[\dM] )(?![AP]M )\(?(?:[A-Za-z]+ )+Time\)?$")
 LAST_SHORT_YEAR = 68  # as in POSIX: 68 is 2068, and 69 is 1969
-
-
-class DayOrder:
-    """Watches a file's dates, to learn whether the day or the month comes first."""
-
-    def __init__(self) -> None:
-        self._examples: dict[bool | None, str] = {}  # by day_first; None could be either
-
-    def observe(self, row: int, value: str, *, is_used: bool) -> None:
-        if match := YEAR_LAST.match(value):
-            first, second = int(match[1]), int(match[2])
-            if 0 < min(first, second) <= 12 and first != second and max(first, second) <= 31:
-                day_first = first > 12 if max(first, second) > 12 else None
-                if day_first not in self._examples and (is_used or day_first is not None):
-                    self._examples[day_first] = f'"{value}" in row {row}'
-
-    def is_day_first(self, file_name: str) -> bool:
-        remedy = "say which with --day-first or --month-first"
-        if True in self._examples and False in self._examples and None in self._examples:
-            raise ReviewAssistError(
-                f"In {file_name}, {self._examples[True]} has the day first and {self._examples[False]} "
-                f"the month, so {self._examples[None]} could have either: {remedy}."
-            )
-        if list(self._examples) == [None]:
-            raise ReviewAssistError(
-                f"In {file_name}, {self._examples[None]} could have the day or the month first: {remedy}."
-            )
-        return True in self._examples
 
 
 def parse_date(value: str, clock: str = "", zone: str = "", *, day_first: bool) -> datetime | None:
@@ -69,7 +44,7 @@ def parse_date(value: str, clock: str = "", zone: str = "", *, day_first: bool) 
         moment = moment or time()
         if not 1000 < day.year < 9999:  # placeholders for "no date"
             return None
-        return datetime.combine(day, moment, moment.tzinfo or _parse_zone(zone) or UTC)
+        return datetime.combine(day, moment, moment.tzinfo or parse_zone(zone) or UTC)
     except (ValueError, OverflowError):
         return None
 
@@ -91,12 +66,14 @@ def _day_in_words(value: str) -> tuple[date, str]:
         raise ValueError(value)
     zones = {name: hours * 3600 for name, hours in ZONE_HOURS.items()}
     value = re.sub(r"(?:UTC|GMT)(?=[-+]\d)", "", value)  # dateutil would reverse the sign
+    named = ZONE_IN_WORDS.search(value)
+    value = value[: named.start()] if named else value
     with warnings.catch_warnings(action="ignore"):
         # dateutil fills gaps from the default, so two defaults show whether the date was whole.
         one, other = (parser.parse(value, default=datetime(n, n, n), tzinfos=zones) for n in (4, 8))
     if one.date() != other.date():
         raise ValueError(value)
-    return one.date(), one.strftime("%H:%M:%S%z")
+    return one.date(), one.strftime("%H:%M:%S%z") + (named[0] if named and not one.tzinfo else "")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,11 +83,11 @@ def _parse_clock(value: str) -> time | None:
     hour, minute, second = int(match[1]), int(match[2] or 0), int(match[3] or 0)
     if match[4]:
         hour = hour % 12 + 12 * (match[4] in "Pp" or hour > 12)
-    return time(hour, minute, second, tzinfo=_parse_zone(match[5]))
+    return time(hour, minute, second, tzinfo=parse_zone(match[5]))
 
 
 @lru_cache(maxsize=256)
-def _parse_zone(value: str) -> tzinfo | None:
+def parse_zone(value: str) -> tzinfo | None:
     if match := AMERICAN_ZONE.search(value):  # before any offset beside it, which ignores summer time
         value = f"America/{ZONE_PLACES[match[1].casefold()]}"
     elif match := OFFSET.search(value):
@@ -118,6 +95,8 @@ def _parse_zone(value: str) -> tzinfo | None:
         return timezone(-offset if match[1] == "-" else offset)
     if (hours := ZONE_HOURS.get(value.strip("() ").upper())) is not None:
         return timezone(timedelta(hours=hours))
+    if UNIVERSAL_ZONE.search(value):
+        return UTC
     try:
         return ZoneInfo(value) if "/" in value else None
     except (KeyError, ValueError, OSError):
