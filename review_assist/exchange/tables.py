@@ -48,8 +48,8 @@ class Dialect:
 
         def feed() -> Iterator[str]:
             for line in chain(replay, lines):
-                consumed.append(line)
-                yield line
+                consumed.append(line.replace("\0", "\ufffd"))  # which a shared matter cannot hold
+                yield consumed[-1]
 
         number = 0
         while True:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from review_assist.errors import ReviewAssistError
+from review_assist.matter.loading.records import storable
 from review_assist_storage import Connection, coding
 from review_assist_storage.coding import Change
 from review_assist_storage.tables.coding import NOTE_FIELD, PRIVILEGE_FIELD
@@ -111,7 +112,7 @@ class Coding:
         return self._set(documents, PRIVILEGE_FIELD, privilege_value(privileged), description, how)
 
     def set_note(self, document: str, note: str) -> None:
-        self._set(document, NOTE_FIELD, note.strip() or None, "Note", How.REVIEW)
+        self._set(document, NOTE_FIELD, storable(note).strip() or None, "Note", How.REVIEW)
 
     def apply(self, changes: Sequence[Change], description: str, how: How) -> tuple[int, int]:
         """Log the changes that differ, as one operation. Counts those that stand, and those overruled."""

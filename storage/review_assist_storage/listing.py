@@ -85,7 +85,7 @@ def _field_entries(connection: Connection) -> TableValuedAlias:
 def field_names(connection: Connection) -> list[str]:
     entries = _field_entries(connection)
     query = select(entries.c.key).select_from(document_details).join(entries, true())
-    return list(connection.scalars(query.distinct()))
+    return list(connection.scalars(query.distinct().order_by(entries.c.key)))
 
 
 def field_values(connection: Connection, names: Sequence[str], last_id: int) -> Iterable[Row[int, str]]:

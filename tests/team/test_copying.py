@@ -8,7 +8,9 @@ from review_assist_storage import copying
 from tests.matters import coded_matter, write_files
 
 LARGE = b"\x00" + random.Random(0).randbytes(2 << 20)
-CHILD_FIRST = "Control Number,Parent ID,Extracted Text\nB-2,B-3,the annex\nB-3,,the letter\n"
+CHILD_FIRST = (
+    "Control Number,Parent ID,Extracted Text\nB-2,B-3,the annex\nB-3,,the letter\nB\0-4,,a stray NUL\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +20,7 @@ def original(tmp_path_factory):
         write_files(folder, {"large.bin": LARGE, "load.csv": CHILD_FIRST})
         matter.ingest(folder / "large.bin")
         matter.import_load_file(Matter.open_load_file(folder / "load.csv"))
+        matter.coding.set_note("RA-0000001", "Pasted with a \0 in it")
         matter.coding.mark("RA-0000001", "Pricing", 0, 20)
         matter.validation.draw_control_set("Pricing", 3)
         matter.train("Pricing")
@@ -40,7 +43,7 @@ def test_there_and_back_changes_nothing(original, new_address, tmp_path):
         with Matter(copied.location) as back:
             assert shared.check() == back.check() == []
             assert observed(original) == observed(shared) == observed(back)
-        assert (copied.documents, copied.large_natives) == (27, 1)
+        assert (copied.documents, copied.large_natives) == (28, 1)
         with pytest.raises(ReviewAssistError, match="a matter there already"):
             original.copy_to(shared.path)
         shared.coding.decide("B-2", "Pricing", "responsive")
@@ -82,7 +85,7 @@ def test_a_copy_that_stops_or_differs_is_not_kept(original, new_address, monkeyp
         patch.setattr(copying, "update_many", lambda *_: None)  # as if links to later rows were dropped
         with pytest.raises(ReviewAssistError, match="documents differ"):
             original.copy_to(address)
-    assert original.copy_to(address).documents == 27
+    assert original.copy_to(address).documents == 28
 
 
 def test_check_notices_damage_on_a_server(original, new_address, server):

@@ -12,7 +12,7 @@ from review_assist.matter.coding import How
 from review_assist.matter.team import leases
 from review_assist.matter.training import gather_examples
 from review_assist.matter.validation import Group, Terms
-from tests.matters import copy_of
+from tests.matters import copy_of, write_files
 
 ONE, TWO = "RA-0000001", "RA-0000002"
 YES, NO = "responsive", "not_responsive"
@@ -66,6 +66,23 @@ def test_a_sample_is_shared_out_whoever_else_holds_its_documents(manager, ann, b
     ann.validation.decide(decided.control_number, "Pricing", NO)
     ann.validation.take("Pricing", 0)
     assert manager.validation.take("Pricing", 9, among=waiting) == lots[0][1:]
+
+
+def test_two_managers_at_once_make_one_load_and_one_draw(manager, join, tmp_path):
+    maria, files = join("maria", "manager"), write_files(tmp_path, {"late.txt": "A late arrival"})
+
+    def meanwhile(stage, done, total):
+        if stage == "Reading":
+            with pytest.raises(ReviewAssistError, match="Another load"):
+                maria.ingest(files)
+
+    manager.ingest(files, progress=meanwhile)
+    assert (maria.documents["RA-0000036"].name, len(list(maria.documents))) == ("late.txt", 36)
+    manager.coding.decide(ONE, "Pricing", YES)
+    with ThreadPoolExecutor(2) as pool:
+        draws = [pool.submit(each.validation.start, "Pricing") for each in (manager, maria)]
+    assert sorted("under way" in str(each.exception()) for each in draws) == [False, True]
+    assert len(maria.validation.attempts("Pricing")) == 1
 
 
 def test_batches_keep_families_together_and_come_first(manager, ann, bob):
