@@ -17,7 +17,7 @@ ResultT = TypeVar("ResultT")
 
 _DISTRIBUTION = "review-assist"
 _CONNECT_SECONDS = 10
-_PATIENCE_SECONDS = 60  # for a cluster that has lost every worker to get one back
+_PATIENCE_SECONDS = 60  # for an answer, or for a cluster that has lost every worker to get one back
 _POLL_SECONDS = 2
 _MOST_WIDTH = 32  # each task in hand holds its documents in memory here
 _NO_DASK = "A cluster needs the extra “cluster”; install it with: python3 installer/run.py add cluster"
@@ -85,7 +85,7 @@ class Cluster:
         staffed_at = time.monotonic()
         with self._while_connected(), suppress(KilledWorker):
             while futures.wait([future], _POLL_SECONDS).not_done:
-                if self._client.nthreads():
+                if self._threads():
                     staffed_at = time.monotonic()
                 elif time.monotonic() - staffed_at > _PATIENCE_SECONDS:
                     raise self._no_workers()
@@ -96,8 +96,7 @@ class Cluster:
         """Before any document is sent."""
         from importlib.metadata import PackageNotFoundError, version
 
-        threads: dict[str, int] = self._client.nthreads()
-        if not threads:
+        if not (threads := self._threads()):
             raise self._no_workers()
         listening = self._client.scheduler_info()["address"]  # anyone who can reach it could join as a worker
         if exposed := [each for each in (listening, *threads) if not _is_private(each)]:
@@ -114,6 +113,11 @@ class Cluster:
             )
         return min(sum(threads.values()), _MOST_WIDTH)
 
+    def _threads(self) -> dict[str, int]:
+        """By worker. A frozen scheduler keeps its connections open, so only the time limit shows it."""
+        threads: dict[str, int] = self._client.nthreads(callback_timeout=_PATIENCE_SECONDS)
+        return threads
+
     def _no_workers(self) -> ReviewAssistError:
         return ReviewAssistError(
             f"The scheduler at {self.address} has no workers; start some, and try again."
@@ -126,7 +130,7 @@ class Cluster:
         try:
             yield
         except Exception as error:
-            is_cut_off = isinstance(error, CommClosedError | futures.CancelledError)
+            is_cut_off = isinstance(error, CommClosedError | futures.CancelledError | TimeoutError)
             if self._client.status == "running" and not is_cut_off:
                 raise
             raise ReviewAssistError(
