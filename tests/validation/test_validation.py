@@ -237,9 +237,7 @@ def test_advice_follows_the_order_of_review(matter):
     assert matter.validation.advice(ISSUE, 0.9).is_time
 
 
-def test_a_whole_validation_from_the_command_line(matter, monkeypatch):
-    monkeypatch.setattr("secrets.randbelow", lambda _: 1)  # a rare draw holds only decided documents
-
+def test_a_whole_validation_from_the_command_line(matter):
     def run(command, *arguments):
         words = [*command.split(), str(matter.path), *arguments, "--issue", ISSUE]
         result = CliRunner().invoke(app, words, catch_exceptions=False)
