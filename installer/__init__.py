@@ -1,0 +1,1 @@
+"""Setting Review Assist up from source, and building its installers."""
