@@ -144,6 +144,7 @@ def _configure(connection: sqlite3.Connection, _: Any) -> None:
         "page_size=16384",
         "journal_mode=WAL",
         "synchronous=FULL",
+        "fullfsync=ON",  # on macOS, a plain fsync stops at the drive's cache
         "foreign_keys=ON",
         "cache_size=-32000",
     ):
