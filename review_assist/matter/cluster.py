@@ -20,7 +20,7 @@ _CONNECT_SECONDS = 10
 _PATIENCE_SECONDS = 60  # for an answer, or for a cluster that has lost every worker to get one back
 _POLL_SECONDS = 2
 _MOST_WIDTH = 32  # each task in hand holds its documents in memory here
-_NO_DASK = "A cluster needs the extra “cluster”; install it with: python3 installer/run.py add cluster"
+_NO_DASK = "A cluster needs the full installer or, from source: python3 installer/run.py add cluster"
 _NO_CERTIFICATE = "Dask has no certificate here; set ca-file and client under distributed.comm.tls."
 
 

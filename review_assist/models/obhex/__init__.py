@@ -14,7 +14,7 @@ def _when_called(name: str) -> Callable[..., Any]:
     def call(*arguments: Any, **options: Any) -> Any:
         if not (find_spec("torch") and find_spec("transformers")):
             raise ReviewAssistError(
-                'The ob-hex method needs torch and transformers; run `pip install ".[transformer]"` '
+                'The ob-hex method needs the full installer or, from source, `pip install ".[transformer]"` '
                 "in Review Assist's folder."
             )
         return resolve_name(f"{__name__}.{name}")(*arguments, **options)
