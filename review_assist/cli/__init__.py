@@ -13,7 +13,8 @@ def main() -> None:
     from review_assist.cli.app import app
 
     try:
-        app(prog_name="review-assist")
+        # On Windows, a query such as price* would otherwise be replaced by the names of matching files.
+        app(prog_name="review-assist", windows_expand_args=False)
     except Exception as error:
         from review_assist.failures import explain_failure
 

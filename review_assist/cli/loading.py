@@ -1,5 +1,6 @@
 """Commands that bring documents in."""
 
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,7 +43,7 @@ def ingest(
     """
     from review_assist.matter.loading.ingest import existing_paths
 
-    paths, passwords = existing_paths(sources), _passwords(password_file)
+    paths, passwords = existing_paths(_expanded(sources)), _passwords(password_file)
     with open_matter(matter_path, create=True, scheduler=scheduler) as matter, progress_bar() as progress:
         report = matter.ingest(
             paths,
@@ -110,6 +111,12 @@ def retry(
         with progress_bar() as progress:
             count = matter.retry(passwords=_passwords(password_file), ocr=ocr, progress=progress)
         say(f"{count:,} read further. In the matter: {matter.documents.reconcile()}.")
+
+
+def _expanded(sources: list[Path]) -> list[Path]:
+    """Windows's shells leave wildcards to the program."""
+    matches = ([each] if each.exists() else sorted(glob(str(each))) or [each] for each in sources)  # noqa: PTH207
+    return [Path(match) for found in matches for match in found]
 
 
 def _passwords(path: Path | None) -> list[str]:

@@ -28,7 +28,7 @@ def run(tmp_path, monkeypatch, capfd):
 def test_from_files_to_rationales(run, tmp_path):
     texts = planted_texts(40)
     write_files(tmp_path / "mail", texts | {"zero\x1b[2J" if sys.platform != "win32" else "zero": ""})
-    assert run("ingest", "A.matter", "mail")[1].startswith("41 found = 40 read + 0 duplicates + 1 empty.")
+    assert run("ingest", "A.matter", "ma*")[1].startswith("41 found = 40 read + 0 duplicates + 1 empty.")
     assert "zero" in (listed := run("exceptions", "A.matter")[1]) and "\x1b" not in listed
     records = [json.loads(line) for line in run("documents", "A.matter", "--json")[1].splitlines()]
     assert [each["text"] for each in records[:40]] == list(texts.values())
