@@ -3,17 +3,19 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from review_assist.matter import index
 from review_assist.matter.collection import cut_into_blocks, join_words
+from review_assist.matter.loading.ingest import hash_file
 from review_assist.progress import Progress, silent
 from review_assist.text.words import encode
-from review_assist_storage import Connection, checking, coding, listing, natives, texts
+from review_assist_storage import Connection, Store, checking, coding, listing, texts
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
+
+_NATIVES_AT_ONCE = 200
 
 _Standing = tuple[int, str] | None
 """The entry in force for a field of a document, and its value."""
@@ -51,21 +53,22 @@ def check(matter: "Matter", *, progress: Progress = silent) -> list[Fault]:
 
 def _natives(matter: "Matter", connection: Connection, progress: Progress) -> Iterator[str]:
     owners = list(checking.native_owners(connection))
-    for done, (sha256, control_number, is_recorded) in enumerate(owners):
-        progress("Checking natives", done, len(owners))
-        native = natives.locate(matter.store, connection, sha256) if is_recorded else None
-        if native is None or (isinstance(native, Path) and not native.is_file()):
-            yield f"the file of {control_number} is missing"
-        elif _hash(native) != sha256:
-            yield f"the file of {control_number} has changed"
-        matter.store.let_go(sha256)
+    for start in range(0, len(owners), _NATIVES_AT_ONCE):
+        some = owners[start : start + _NATIVES_AT_ONCE]
+        recorded = checking.small_natives(connection, (sha256 for sha256, _ in some))
+        for done, (sha256, control_number) in enumerate(some, start):
+            progress("Checking natives", done, len(owners))
+            found = _hash(matter.store, sha256, recorded[sha256]) if sha256 in recorded else None
+            if found != sha256:
+                yield f"the file of {control_number} {'has changed' if found else 'is missing'}"
 
 
-def _hash(native: bytes | Path) -> str:
-    if isinstance(native, bytes):
-        return hashlib.sha256(native).hexdigest()
-    with native.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _hash(store: Store, sha256: str, content: bytes | None) -> str:
+    if content is not None:
+        return hashlib.sha256(content).hexdigest()
+    found = hash_file(store.native_file(sha256))
+    store.let_go(sha256)
+    return found
 
 
 def _words(matter: "Matter", connection: Connection, progress: Progress) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """What a check of the matter reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
+from review_assist_storage.common import rows_where_in
 from review_assist_storage.tables.coding import codings, current_codings, operations
 from review_assist_storage.tables.collection import (
     document_details,
@@ -24,12 +25,16 @@ def faults(connection: Connection) -> list[str]:
     return [*(fault for fault in pages if fault != "ok"), *(f"{a} refers to missing {b}" for a, b in links)]
 
 
-def native_owners(connection: Connection) -> Iterator[Row[str, str, bool]]:
-    """(hash, a control number, whether a native has that hash), for every native that is referred to."""
+def native_owners(connection: Connection) -> Iterator[Row[str, str]]:
+    """(hash, a control number), for every native that is referred to."""
     for column in document_details.c["sha256", "images_sha256"]:
-        query = select(column, func.min(documents.c.control_number), func.count(natives.c.sha256) > 0)
-        query = query.join_from(document_details, documents).outerjoin(natives, natives.c.sha256 == column)
+        query = select(column, func.min(documents.c.control_number)).join_from(document_details, documents)
         yield from connection.execute(query.where(column.is_not(None)).group_by(column)).all()
+
+
+def small_natives(connection: Connection, hashes: Iterable[str]) -> dict[str, bytes | None]:
+    """None for a large one, whose bytes are elsewhere."""
+    return dict(rows_where_in(connection, select(natives), natives.c.sha256, hashes))
 
 
 def text_sizes(connection: Connection) -> Sequence[Row[int, str, int]]:
