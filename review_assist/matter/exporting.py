@@ -9,7 +9,6 @@ import orjson
 
 from review_assist.exchange.output import new_file
 from review_assist.exchange.writers.wording import counted
-from review_assist.matter.coding import privilege_value
 from review_assist.matter.explaining import Explanation, explain_texts
 from review_assist.matter.models import ModelInfo
 from review_assist.models.registry import get_method
@@ -118,7 +117,7 @@ def withheld_among(matter: "Matter", ids: Iterable[int], include_privileged: boo
     if include_privileged:
         return set()
     with matter.store.reading() as connection:
-        is_any_coded = privilege_value(True) in coding.tally(connection, PRIVILEGE_FIELD)
+        is_any_coded = bool(coding.tally(connection, PRIVILEGE_FIELD))
     if not is_any_coded and not matter.setting("counsel"):  # then the screen need not even be imported
         return set()
     return matter.privilege.withheld().intersection(ids)

@@ -13,6 +13,7 @@ from review_assist.errors import ReviewAssistError
 from review_assist.matter.catalog import Catalog, name_key
 from review_assist.matter.coding import privilege_value
 from review_assist.matter.search.judgements import read_coding
+from review_assist.matter.team.conflicts import disputed_privilege
 from review_assist.text.names import mention_of
 from review_assist.text.query import InField, shorten
 from review_assist_storage.tables.coding import PRIVILEGE_FIELD
@@ -99,8 +100,9 @@ class Privilege:
         So is what may repeat its text, in its thread or as the same file, until coded not privileged.
         """
         catalog = self._matter.search.catalog()
-        screen, coded = self._screen(catalog), self._coded(catalog, True)
-        held, cleared = coded | self._flagged(catalog, screen), self._coded(catalog, False)
+        disputed = catalog.only(disputed_privilege(self._matter))
+        screen, coded = self._screen(catalog), self._coded(catalog, True) | disputed
+        held, cleared = coded | self._flagged(catalog, screen), self._coded(catalog, False) & ~disputed
         if not held.any():
             return set()
         is_telling = catalog.numbers("word_count") >= _MORE_THAN_A_LOGO

@@ -21,6 +21,7 @@ def recoded(
     query = (
         select(codings.c.document_id, codings.c.new_value.label("value"), *operations.c["reviewer", "how"])
         .add_columns(*documents.c["control_number", "title"], current_codings.c.value.label("standing"))
+        .add_columns((current_codings.c.coding_id == codings.c.id).label("stands"))
         .join_from(codings, operations)
         .join(documents, documents.c.id == codings.c.document_id)
         .join(current_codings, stands)

@@ -138,6 +138,25 @@ def test_a_conflict_keeps_both_until_a_manager_decides(manager, ann, bob):
     assert [entry.reviewer for entry in ann.coding.history(ONE)] == ["ann", "bob"] * 2 + ["Tester"] * 2
 
 
+def test_text_is_withheld_while_reviewers_differ_on_privilege(manager, ann, bob, tmp_path):
+    def is_exported():
+        out = tmp_path / f"{len(list(tmp_path.iterdir()))}.jsonl"
+        bob.export(out, "Pricing")
+        return any(
+            each["rationales"] for each in map(json.loads, out.open()) if each["control_number"] == ONE
+        )
+
+    ann.coding.decide([ONE, "RA-0000005"], "Pricing", YES)
+    ann.coding.decide([TWO, "RA-0000003"], "Pricing", NO)
+    ann.train("Pricing")
+    ann.coding.set_privileged(ONE, True)
+    bob.coding.set_privileged(ONE, False)
+    assert not is_exported()
+    manager.coding.set_privileged(ONE, False)
+    ann.coding.set_privileged(ONE, True)
+    assert is_exported()
+
+
 @pytest.mark.parametrize("first", [None, "unsure"])
 def test_an_undo_does_not_bring_back_what_a_colleague_has_undone(ann, bob, first):
     if first:

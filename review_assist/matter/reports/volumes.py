@@ -15,6 +15,7 @@ from review_assist.exchange.writers.wording import counted
 from review_assist.matter.coding import Decision
 from review_assist.matter.exporting import withheld_among
 from review_assist.matter.reports.summary import matter_notices, prepared_fact
+from review_assist.matter.team.conflicts import disputed_privilege
 from review_assist.progress import Progress
 from review_assist_storage import Row, coding, reports
 
@@ -155,10 +156,13 @@ class Volume:
     def _log_rows(self) -> Iterator[list[Cell]]:
         matter, ids = self._matter, self.delivery.withheld
         codings, flagged = matter.coding.by_ids(ids), matter.privilege.possibly_privileged()
+        disputed = set(disputed_privilege(matter))
         for entry, document in enumerate(matter.documents.by_ids(ids), 1):
             why = "Family, thread or copy of a privileged or possibly privileged document"
             if codings[document.id].privileged:
                 why = "Coded privileged"
+            elif document.id in disputed:
+                why = "Reviewers differ on whether it is privileged, and no manager has decided"
             elif document.id in flagged:
                 why = f"Possibly privileged, and not yet decided. {flagged[document.id]}"
             yield [

@@ -47,14 +47,30 @@ def author(row: Row) -> str:
 def open_conflicts(matter: "Matter", issue: str | None, document_id: int | None = None) -> list[Conflict]:
     """Those about an issue or, given None, about privilege, that no manager has settled."""
     found = matter.issues[issue] if issue else None
-    with matter.store.reading() as connection:
-        log = conflicts.recoded(connection, found.id if found else PRIVILEGE_FIELD, document_id)
     unsettled = []
-    for _, (first, *rest) in groupby(log, lambda row: row.document_id):
-        if len(set((views := _views([first, *rest])).values())) > 1:
+    for entries in _histories(matter, found.id if found else PRIVILEGE_FIELD, document_id):
+        if len(set((views := _views(entries)).values())) > 1:
+            first = entries[0]
             place = first.document_id, first.control_number, first.title
             unsettled.append(Conflict(*place, found.name if found else None, views, first.standing))
     return unsettled
+
+
+def disputed_privilege(matter: "Matter") -> list[int]:
+    """The documents that stand as not privileged, against a reviewer, and without a manager's decision."""
+    return [
+        entries[0].document_id
+        for entries in _histories(matter, PRIVILEGE_FIELD)
+        if entries[0].standing == privilege_value(False)
+        and not any(each.stands and each.how == How.FINAL for each in entries)
+        and privilege_value(True) in _views(each for each in entries if each.how != How.IMPORT).values()
+    ]
+
+
+def _histories(matter: "Matter", field: int, document_id: int | None = None) -> list[list[Row]]:
+    with matter.store.reading() as connection:
+        log = conflicts.recoded(connection, field, document_id)
+    return [list(entries) for _, entries in groupby(log, lambda row: row.document_id)]
 
 
 def _views(entries: Iterable[Row]) -> dict[str, str]:
