@@ -1,10 +1,12 @@
 """Writing files and folders whole or not at all."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from zlib import crc32
 
 from review_assist.errors import ReviewAssistError
 
@@ -38,7 +40,10 @@ def _staged(targets: Sequence[Path], overwrite: bool) -> Iterator[Path]:
     path = targets[-1]
     try:
         _check_free(targets, overwrite)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".review-assist-") as folder:
+        prefix = f".review-assist-{crc32(os.fsencode(path.name)):08x}-"
+        for abandoned in path.parent.glob(f"{prefix}*"):  # by an earlier attempt that was killed
+            shutil.rmtree(abandoned, ignore_errors=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=prefix) as folder:
             yield Path(folder)
             _check_free(targets, overwrite)  # again, since the job may have taken minutes
             for target in targets:
