@@ -58,38 +58,30 @@ def make_pdf(paragraphs: list[str], password: str = "") -> bytes:
             height -= LINE_HEIGHT
         height -= LINE_HEIGHT // 2
     font = b"<</Type/Font/Subtype/Type1/Encoding/WinAnsiEncoding/BaseFont/Helvetica%s>>"
-    return _assemble_pdf(
-        pages, b"/Font<</Plain %s/Bold %s>>" % (font % b"", font % b"-Bold"), password=password
-    )
+    return _assemble_pdf(pages, b"/Font<</Plain %s/Bold %s>>" % (font % b"", font % b"-Bold"), password)
 
 
 def make_scan(lines: list[str]) -> bytes:
     """A PDF that is only a picture of its text."""
     from PIL import Image, ImageDraw
 
-    image = Image.new("1", (1280, 400), 1)
-    ImageDraw.Draw(image).multiline_text((100, 60), "\n".join(lines), font_size=40, spacing=24)
-    picture = _stream(
-        image.tobytes(),
-        b"/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceGray/BitsPerComponent 1" % image.size,
-    )
-    return _assemble_pdf([b"612 0 0 191 0 560 cm /Scan Do"], b"/XObject<</Scan 3 0 R>>", shared=picture)
+    page = Image.new("1", (1275, 1650), 1)
+    ImageDraw.Draw(page).multiline_text((100, 150), "\n".join(lines), font_size=40, spacing=24)
+    page.save(buffer := BytesIO(), "PDF", resolution=150, creationDate=None, modDate=None)
+    return buffer.getvalue()
 
 
-def _assemble_pdf(pages: list[bytes], resources: bytes, shared: bytes = b"null", password: str = "") -> bytes:
-    """Objects 1 to 3 are the catalogue, the page tree and `shared`. Each page and its content follow."""
-    numbers = range(4, 4 + 2 * len(pages), 2)
+def _assemble_pdf(pages: list[bytes], resources: bytes, password: str) -> bytes:
+    """Objects 1 and 2 are the catalogue and the page tree. Each page and its content follow."""
+    numbers = range(3, 3 + 2 * len(pages), 2)
     kids = b" ".join(b"%d 0 R" % number for number in numbers)
-    objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
-        b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages)),
-        shared,
-    ]
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages))]
     key, encryption = _lock(password) if password else (b"", b"")
     for number, content in zip(numbers, pages, strict=True):
         page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<<%s>>/Contents %d 0 R>>"
         stored = _rc4(_md5(key + (number + 1).to_bytes(5, "little"))[:10], content) if key else content
-        objects += [page % (resources, number + 1), _stream(stored)]
+        stream = b"<</Length %d>>\nstream\n%s\nendstream" % (len(stored), stored)
+        objects += [page % (resources, number + 1), stream]
     file, table = b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n", b"0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(file)
@@ -99,12 +91,8 @@ def _assemble_pdf(pages: list[bytes], resources: bytes, shared: bytes = b"null",
     return file + b"xref\n0 %d\n" % size + table + trailer
 
 
-def _stream(content: bytes, entries: bytes = b"") -> bytes:
-    return b"<<%s/Length %d>>\nstream\n%s\nendstream" % (entries, len(content), content)
-
-
 def _lock(password: str) -> tuple[bytes, bytes]:
-    """The key and trailer entries of PDF's oldest password scheme (revision 2). It protects nothing real."""
+    """The key and trailer entries of PDF's oldest password scheme. Unlike pypdf's, they never vary."""
     padded, permissions = (password.encode() + PASSWORD_PADDING)[:32], -4
     owner = _rc4(_md5(padded)[:5], padded)
     key = _md5(padded + owner + permissions.to_bytes(4, "little", signed=True) + FILE_ID)[:5]

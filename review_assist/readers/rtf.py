@@ -10,12 +10,12 @@ from datetime import datetime
 from enum import Enum, auto
 
 from review_assist.readers.builder import TextBuilder, clean
+from review_assist.readers.code_pages import windows_codec
 from review_assist.readers.contract import Child, Reading, Source, UnreadableError
 from review_assist.readers.html import html_to_text
 from review_assist.readers.office import ole_package
 from review_assist.readers.redline import DELETED, HIDDEN, INSERTED
 from review_assist.status import Status
-from review_assist.text.decoding import windows_codec
 from review_assist.text.regions import RegionKind
 
 _MAX_DEPTH = 10_000

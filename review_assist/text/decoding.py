@@ -1,9 +1,7 @@
 """Bytes into text."""
 
-import codecs
 import logging
 import re
-from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -60,12 +58,3 @@ def _convert(content: bytes, declared: str | None, hint: str | None, is_html: bo
         user_encodings=list(filter(None, likely)),
         exclude_encodings=unwanted - {label},
     )
-
-
-@cache
-def windows_codec(code_page: int) -> str:
-    """Python's name for a Windows code page, or for the Western one if there is none."""
-    try:
-        return codecs.lookup({1200: "utf-16-le", 10000: "mac-roman"}.get(code_page, f"cp{code_page}")).name
-    except LookupError:
-        return "cp1252"

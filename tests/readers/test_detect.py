@@ -103,10 +103,9 @@ def test_an_unsupported_file_is_described(content, seems):
 
 def test_a_plugin_is_asked_first(monkeypatch):
     chat = Format("chat", lambda source: Reading())
-    monkeypatch.setattr(
-        detection, "_plugins", lambda: [lambda source: chat if source.stream.read(4) == b"CHAT" else None]
-    )
-    assert detect(source_of(b"CHAT log")) is chat
+    plugins = {"chat": lambda source: chat if source.stream.read(4) == b"CHAT" else None}
+    monkeypatch.setattr(detection, "load_plugins", lambda group: plugins)
+    assert detect(source_of(b"CHAT log")) == chat
     assert detect(source_of(b"%PDF-1.4")).name == "pdf"
 
 

@@ -288,8 +288,8 @@ def test_dates_as_mailers_write_them(header, date):
 
 
 def test_people_outside_the_usual_headers_are_kept():
-    mail = b"Sender: ada@example.com\nResent-To: cy@example.com\nResent-Cc: di@example.com\nMIME-Version: 1.0\n\n"
-    assert read(mail).text.startswith("From: ada@example.com\nResent-To: cy@example.com, di@example.com\n")
+    mail = b"Sender: ada@example.com\nResent-To: cy@x.example\nResent-Cc: di@x.example\nMIME-Version: 1.0\n\n"
+    assert read(mail).text.startswith("From: ada@example.com\nResent-To: cy@x.example, di@x.example\n")
 
 
 def test_a_notice_added_to_a_base64_body_is_read():

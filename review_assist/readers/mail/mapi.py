@@ -7,8 +7,9 @@ from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
+from review_assist.readers.code_pages import code_page_of, windows_codec
 from review_assist.readers.mail.message import one_line
-from review_assist.text.decoding import decode, windows_codec
+from review_assist.text.decoding import decode
 
 
 class Kind(IntEnum):
@@ -86,25 +87,24 @@ class Tag(IntEnum):
     ROW_ID = 0x67F2
 
 
-# For each Windows code page: the languages that use it, and the internet code pages of the same script.
+# For each Windows code page, the internet code pages of the same script.
 _SCRIPTS = {
-    874: ({0x1E}, ()),
-    932: ({0x11}, (20932, 50220, 50221, 50222, 51932)),
-    936: ({0x0804, 0x1004}, (20936, 52936, 54936)),
-    949: ({0x12}, (50225, 51949)),
-    950: ({0x04}, ()),
-    1250: ({0x05, 0x0E, 0x15, 0x18, 0x1A, 0x1B, 0x1C, 0x24}, (28592,)),
-    1251: ({0x02, 0x19, 0x22, 0x23, 0x2F, 0x3F, 0x0C1A}, (20866, 21866, 28595)),
-    1252: ({0x03, 0x06, 0x07, 0x0A, 0x0B, 0x0C, 0x0F, 0x10, 0x13, 0x14, 0x16, 0x1D}, (28591, 28605)),
-    1253: ({0x08}, (28597,)),
-    1254: ({0x1F}, (28599,)),
-    1255: ({0x0D}, (28598, 38598)),
-    1256: ({0x01, 0x20, 0x29}, (28596,)),
-    1257: ({0x25, 0x26, 0x27}, (28594, 28603)),
-    1258: ({0x2A}, ()),
+    874: (),
+    932: (20932, 50220, 50221, 50222, 51932),
+    936: (20936, 52936, 54936),
+    949: (50225, 51949),
+    950: (),
+    1250: (28592,),
+    1251: (20866, 21866, 28595),
+    1252: (28591, 28605),
+    1253: (28597,),
+    1254: (28599,),
+    1255: (28598, 38598),
+    1256: (28596,),
+    1257: (28594, 28603),
+    1258: (),
 }
-_BY_LANGUAGE = {language: page for page, (languages, _) in _SCRIPTS.items() for language in languages}
-_BY_INTERNET_PAGE = {other: page for page, (_, others) in _SCRIPTS.items() for other in (page, *others)}
+_BY_INTERNET_PAGE = {other: page for page, others in _SCRIPTS.items() for other in (page, *others)}
 _INTERNET_CHARSETS = {
     20127: "us-ascii",
     20866: "koi8-r",
@@ -165,8 +165,7 @@ class Properties(dict[int, Property]):
         declared = self.integer(Tag.CODE_PAGE)
         page = (
             (declared if declared in (*_SCRIPTS, 65001) else None)
-            or _BY_LANGUAGE.get(locale)
-            or _BY_LANGUAGE.get(locale & 0x3FF)
+            or code_page_of(locale)
             or _BY_INTERNET_PAGE.get(self.integer(Tag.INTERNET_CODE_PAGE))
             or (1252 if locale else None)
         )

@@ -9,8 +9,9 @@ from typing import IO
 import olefile
 
 from review_assist.readers.builder import TextBuilder
+from review_assist.readers.code_pages import windows_codec
 from review_assist.readers.contract import Child, Reading
-from review_assist.text.decoding import decode, windows_codec
+from review_assist.text.decoding import decode
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 

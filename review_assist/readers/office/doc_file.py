@@ -6,15 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import accumulate, pairwise
-from locale import windows_locale
 from typing import NamedTuple
 
 from review_assist.readers.builder import check_length
+from review_assist.readers.code_pages import code_page_of, windows_codec
 from review_assist.readers.contract import UnreadableError
 from review_assist.readers.office.compound import Compound
 from review_assist.readers.redline import DELETED, HIDDEN, INSERTED, Mark
 from review_assist.status import Status
-from review_assist.text.decoding import windows_codec
 
 
 class Story(IntEnum):
@@ -62,20 +61,6 @@ _ROW_ENDS = {0x2417, 0x6646}  # the second moves a paragraph's options elsewhere
 _TABLE_DEFINITION = 0xD608
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_LANGUAGE_PAGES = {
-    **dict.fromkeys(("cs", "hr", "hu", "pl", "ro", "sk", "sl"), 1250),
-    **dict.fromkeys(("be", "bg", "ru", "uk"), 1251),
-    **dict.fromkeys(("et", "lt", "lv"), 1257),
-    "el": 1253,
-    "tr": 1254,
-    "he": 1255,
-    "ar": 1256,
-    "th": 874,
-    "ja": 932,
-    "ko": 949,
-    "zh": 936,
-    "zh_TW": 950,
-}
 
 
 def is_encrypted(ole: Compound) -> bool:
@@ -89,8 +74,7 @@ class WordFile:
         self._stream = ole.read("WordDocument")
         version, language, self._flags = struct.unpack_from("<2xH2xH2xH", self._stream)
         self.is_modern = version >= _WORD_97
-        locale = windows_locale.get(language, "")
-        self._codec = windows_codec(_LANGUAGE_PAGES.get(locale) or _LANGUAGE_PAGES.get(locale[:2], 1252))
+        self._codec = windows_codec(code_page_of(language) or 1252)
         self._tables = self._stream
         if self.is_modern:
             self._tables = ole.read("1Table" if self._flags & _SECOND_TABLE else "0Table")
