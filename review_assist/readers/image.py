@@ -13,7 +13,7 @@ from review_assist.text.regions import RegionKind
 
 MAX_PIXELS = 150_000_000
 MAX_PAGES = 20_000
-_FORMATS = ("TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP", "JPEG2000")  # some others start outside programs
+FORMATS = ("TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP", "JPEG2000")  # some others start outside programs
 _DAMAGE = (OSError, SyntaxError, TypeError, ValueError)  # all of which Pillow raises for bad data
 _LOGO_PIXELS, _LOGO_SIDE = 60_000, 400
 _SMALLEST_WRITING = (40, 12)
@@ -22,7 +22,7 @@ _SMALL_WRITING_PIXELS = 1_000_000  # Tesseract reads screen-sized letters better
 
 def read(source: Source) -> Reading:
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(source.stream, formats=_FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(source.stream, formats=FORMATS) as image:
             return _read_small(image, source) if _is_small(image) else _read_pages(image, source)
     except Image.DecompressionBombError:
         raise _too_large() from None

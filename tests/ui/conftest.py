@@ -1,10 +1,7 @@
-import shutil
-
 import pytest
 
-from review_assist import Matter
 from review_assist_ui.window import MainWindow
-from tests.matters import coded_matter
+from tests.matters import coded_matter, copy_of
 from tests.ui.reviewer import Reviewer
 
 
@@ -45,16 +42,39 @@ def settle(qtbot):
     """`settle(window)` waits until every read and write on a thread has landed."""
 
     def wait(window):
-        qtbot.wait(1)
-        qtbot.waitUntil(lambda: not window.context.is_busy, timeout=30_000)
+        for _ in range(3):
+            qtbot.wait(1)
+            qtbot.waitUntil(lambda: not window.context.is_busy, timeout=30_000)
 
     return wait
 
 
 @pytest.fixture
+def show_page(open_window, settle):
+    """`show_page(matter, name)` gives the page, with `wait` and the lists that it has `opened` set on it."""
+
+    def show(matter, name):
+        window = open_window(matter)
+        page = window.show_page(name)
+        page.opened, page.wait = [], lambda: settle(window)
+        page.context.show_documents = lambda ids, title: page.opened.append(list(ids))
+        page.wait()
+        return page
+
+    return show
+
+
+@pytest.fixture
+def matter(template, tmp_path):
+    """A copy of the folder that the test's module gives as `template`."""
+    with copy_of(template, tmp_path) as copy:
+        yield copy
+
+
+@pytest.fixture
 def trained_matter(trained_folder, tmp_path):
     """A copy of 80 planted texts, the first 60 coded for Pricing, and trained."""
-    with Matter(shutil.copytree(trained_folder, tmp_path / "Copy.matter"), reviewer="Tester") as matter:
+    with copy_of(trained_folder, tmp_path) as matter:
         yield matter
 
 

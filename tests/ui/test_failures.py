@@ -1,9 +1,15 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
+from PySide6.QtWidgets import QLabel
 from sqlalchemy import event
+
+from review_assist import plugins
+from review_assist_ui.shell.about import show_about
+from review_assist_ui.shell.issues import edit_issue
 
 CODE_THEN_HANG = """
 import sys, time
@@ -65,6 +71,41 @@ def test_a_full_disk_says_so_and_the_note_is_not_lost(sit_down, trained_matter):
     reviewer.press("R")
     assert trained_matter.coding.of(document.control_number).note == note.strip()
     assert reviewer.error == ""
+
+
+def test_closing_asks_before_it_drops_a_note_that_cannot_be_saved(sit_down, trained_matter):
+    reviewer = sit_down(trained_matter)
+    set_pragma(reviewer.page.matter, "query_only=ON")
+    reviewer.press("T")
+    reviewer.type("unfinished")
+    reviewer.window.close()
+    reviewer.wait(lambda: reviewer.dialog)
+    assert reviewer.dialog.windowTitle() == "Leave without saving?"
+    reviewer.dialog.default.click()
+    assert not reviewer.window.isVisible()
+
+
+def test_a_dialog_keeps_what_was_typed_until_it_is_saved(sit_down, trained_matter):
+    reviewer = sit_down(trained_matter)
+    edit_issue(reviewer.page, reviewer.page.context)
+    reviewer.wait()
+    reviewer.type("Safety\tA long request")
+    set_pragma(reviewer.page.matter, "query_only=ON")
+    reviewer.agree()
+    assert "read-only" in reviewer.dialog.problem.label.text()
+    set_pragma(reviewer.page.matter, "query_only=OFF")
+    reviewer.agree()
+    assert (reviewer.dialog, trained_matter.issues["Safety"].request) == (None, "A long request")
+
+
+def test_a_broken_plugin_is_mentioned_and_named_in_the_about_box(open_window, qtbot, monkeypatch):
+    monkeypatch.setattr(plugins, "_reported", ["The plugin odd:reader could not be loaded."])
+    window = open_window()
+    window.mention_broken_plugins()
+    qtbot.waitUntil(window.toast.isVisible)
+    about = show_about(window)
+    assert about.windowTitle() == f"Review Assist {version('review-assist')}"
+    assert any("odd:reader" in each.text() for each in about.findChildren(QLabel))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="An open matter cannot be moved there")

@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -6,7 +5,6 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from review_assist import Matter
 from review_assist.matter.quality import tables
 from review_assist.models import paper
 from review_assist_ui.pages.model.rationales import OWN_SCORE
@@ -16,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture(scope="module")
-def measured_folder(tmp_path_factory):
+def template(tmp_path_factory):
     with planted_matter(tmp_path_factory.mktemp("model"), 75, coded=60) as matter:
         matter.coding.decide(numbers(matter)["030.txt"], ISSUE, "not_responsive")
         matter.train(ISSUE)
@@ -26,21 +24,9 @@ def measured_folder(tmp_path_factory):
 
 
 @pytest.fixture
-def matter(measured_folder, tmp_path):
-    with Matter(shutil.copytree(measured_folder, tmp_path / "Copy.matter"), reviewer="Ann") as matter:
-        yield matter
-
-
-@pytest.fixture
-def show(open_window, settle):
-    """`show(matter, tab)` gives the page, with `tab`, `wait` and the lists that it has `opened` set on it."""
-
+def show(show_page):
     def show(matter, tab="Overview"):
-        window = open_window(matter)
-        page = window.show_page("Model")
-        page.opened, page.error, page.wait = [], window.error.label, lambda: settle(window)
-        page.context.show_documents = lambda ids, title: page.opened.append(list(ids))
-        page.wait()
+        page = show_page(matter, "Model")
         page.tab = tab and page.show_tab(tab)
         page.wait()
         return page
@@ -173,7 +159,7 @@ def test_measuring_can_be_cancelled(show, matter, qtbot):
     page.progress.cancel.click()
     qtbot.waitUntil(page.train.isEnabled, timeout=60_000)
     assert matter.quality.last_diagnosis(ISSUE) == before
-    assert not page.error.text()
+    assert not page.window().error.isVisible()
 
 
 def test_with_no_coding_it_says_what_to_do(show, tmp_path):

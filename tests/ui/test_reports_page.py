@@ -1,9 +1,6 @@
-import shutil
-
 import pytest
 from PySide6.QtWidgets import QDialog, QFileDialog
 
-from review_assist import Matter
 from review_assist.matter.search import Criteria
 from tests.matters import EVIDENCE, coded_matter
 from tests.reports.cases import CHINESE, ISSUE, SECRETS, build_matter, named, rows_of, text_of
@@ -15,21 +12,8 @@ def template(tmp_path_factory):
 
 
 @pytest.fixture
-def matter(template, tmp_path):
-    with Matter(shutil.copytree(template, tmp_path / "Test.matter")) as matter:
-        yield matter
-
-
-@pytest.fixture
-def show(open_window, settle):
-    def show(matter):
-        window = open_window(matter)
-        page = window.show_page("Reports")
-        page.wait = lambda: [settle(window) for _ in range(3)]
-        page.wait()
-        return page
-
-    return show
+def show(show_page):
+    return lambda matter: show_page(matter, "Reports")
 
 
 @pytest.fixture
@@ -65,6 +49,9 @@ def test_privileged_text_goes_into_one_file_only_and_on_request(show, matter, sa
     text = text_of(save(card, "second.html"))
     assert EVIDENCE in text and not any(secret in text for secret in SECRETS)
     assert "is left out" in card.result.label.text()
+    page.include_privileged.click()
+    page.window().show_page("Data")
+    assert not page.include_privileged.isChecked()
 
 
 def test_a_selection_made_since_and_a_saved_search_are_on_offer(show, matter, save):

@@ -203,6 +203,9 @@ def test_relatives_are_a_key_away_with_a_way_back_and_share_a_privilege_flag(sit
         assert reviewer.page.panel.privilege.label.text().startswith("Possibly privileged. In the")
         reviewer.press("B")
         assert (reviewer.document.title, len(reviewer.listed)) == ("Advice", 3)
+    reviewer.page.panel.deny.click()
+    reviewer.wait()
+    assert reviewer.page.panel.privilege.label.text().startswith("Coded not privileged.")
 
 
 def test_the_theme_the_text_size_and_the_list_are_remembered(reviewer, sit_down, trained_matter):

@@ -1,6 +1,6 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QPushButton
 
 from review_assist import Matter
 from review_assist.matter.coding import Decision
@@ -107,9 +107,26 @@ def test_a_load_can_be_cancelled_and_finished_later(sit_down, tmp_path):
     assert data.tiles["Found"].value.text() == "20"
 
 
+def test_the_folders_in_a_folder_can_name_their_custodians(sit_down, tmp_path):
+    folder = write_files(
+        tmp_path / "All", {"Ann/1.txt": "One.", "Bob/in/2.txt": "Two.", "loose.txt": "Three."}
+    )
+    with Matter(tmp_path / "New.matter", create=True) as matter:
+        reviewer = sit_down(matter)
+        drop(reviewer, folder)
+        next(each for each in reviewer.dialog.findChildren(QCheckBox) if "custodian" in each.text()).click()
+        reviewer.agree()
+        assert reviewer.dialog.problem.label.text().startswith("loose.txt is in no custodian's folder")
+        (folder / "loose.txt").unlink()
+        reviewer.agree()
+        reviewer.wait_for_jobs()
+        assert [each.custodian for each in matter.documents] == ["Ann", "Bob"]
+
+
 def test_counsel_and_a_culled_population(sit_down, trained_matter):
     reviewer = sit_down(trained_matter)
     data = reviewer.window.show_page("Data")
+    reviewer.wait()
     for ask, typed in (
         (data.counsel.edit, "law.example"),
         (data.populations.ask_for_new, "First"),

@@ -88,3 +88,19 @@ def test_the_server_goes_away_and_comes_back(sit_down, ann, server, monkeypatch)
     ]
     reviewer.press("N")
     assert (ann.coding.of(second.control_number).decisions, reviewer.error) == ({"Pricing": NO}, "")
+
+
+def test_a_frozen_server_is_told_of_and_the_window_goes_on(sit_down, ann, server, qtbot, monkeypatch):
+    monkeypatch.setattr(link, "_PATIENCE_MS", 1500)
+    reviewer = sit_down(ann)
+    reviewer.wait(lambda: reviewer.document)
+    document, banner = reviewer.document, reviewer.window.workspace.link
+    with server.frozen():
+        reviewer.type("r")
+        qtbot.waitUntil(banner.isVisible, timeout=30_000)
+        assert "taking a long time" in banner.label.text()
+        reviewer.window.close()
+        assert reviewer.dialog.windowTitle() == "Leave without saving?"
+        reviewer.dialog.reject()
+    reviewer.wait(lambda: not banner.isVisible())
+    assert ann.coding.of(document.control_number).decisions == {"Pricing": YES}

@@ -1,10 +1,7 @@
-import shutil
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QSpinBox
 
-from review_assist import Matter
 from review_assist.matter.validation import Convention, Outcome, Terms
 from review_assist.quality.intervals import percent
 from review_assist_ui.widgets import StatTile
@@ -19,24 +16,8 @@ def template(tmp_path_factory):
 
 
 @pytest.fixture
-def matter(template, tmp_path):
-    with Matter(shutil.copytree(template, tmp_path / "Test.matter"), reviewer="Ann") as matter:
-        yield matter
-
-
-@pytest.fixture
-def show(open_window, settle):
-    """`show(matter)` gives the page, with `wait` and the lists that it has `opened` set on it."""
-
-    def show(matter):
-        window = open_window(matter)
-        page = window.show_page("Validate")
-        page.opened, page.wait = [], lambda: [settle(window) for _ in range(3)]
-        page.context.show_documents = lambda ids, title: page.opened.append(list(ids))
-        page.wait()
-        return page
-
-    return show
+def show(show_page):
+    return lambda matter: show_page(matter, "Validate")
 
 
 def dialog_of(button):

@@ -1,8 +1,11 @@
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QDesktopServices, QFont
 from PySide6.QtWidgets import QLabel
 
 from review_assist.demo.files import make_pdf
@@ -156,3 +159,21 @@ def test_a_native_is_saved_unchanged(sit_down, tmp_path, monkeypatch):
     natives.Natives(reviewer.page.context, reviewer.page).save(reviewer.document)
     reviewer.wait()
     assert (tmp_path / "saved.eml").read_bytes() == mail()
+    assert sys.platform == "win32" or (tmp_path / "saved.eml").stat().st_mode & 0o077 == 0
+
+
+def test_an_opened_native_is_a_fresh_copy_inside_the_matter_until_that_closes(
+    sit_down, tmp_path, monkeypatch
+):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(Path(url.toLocalFile())))
+    with matter_of(tmp_path, {"1.eml": mail()}) as matter:
+        reviewer = sit_down(matter)
+    for _ in range(2):
+        reviewer.page.viewer._natives.open(reviewer.document)
+        reviewer.agree()
+        assert opened[-1].read_bytes() == mail()
+        opened[-1].write_text("Changed in the other program")
+    assert opened[0].is_relative_to(matter.path)
+    reviewer.window.show_start()
+    assert not any(each.exists() for each in opened)

@@ -10,9 +10,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from review_assist.matter.location import Location
-from review_assist_ui.theme.icons import application_icon
+from review_assist_ui.theme.icons import icon
 from review_assist_ui.window import MainWindow
 
+_PLUGINS_AFTER_MS = 3000
 _COLLECT_EVERY_MS = 2000
 _FULL_COLLECTION_EVERY = 150
 
@@ -21,7 +22,8 @@ def start(path: Location | None) -> MainWindow:
     """Make the application and show its window."""
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Review Assist")
-    application.setWindowIcon(application_icon())
+    application.setDesktopFileName("review-assist")
+    application.setWindowIcon(icon("logo", size=256))
     # Painting takes the interpreter's lock hundreds of times, and must not wait 5 ms for each.
     sys.setswitchinterval(0.0002)
     _collect_garbage_on_this_thread(application)
@@ -39,6 +41,7 @@ def start(path: Location | None) -> MainWindow:
     else:
         window.show_start()
     window.show()
+    QTimer.singleShot(_PLUGINS_AFTER_MS, window, window.mention_broken_plugins)
     return window
 
 

@@ -1,26 +1,27 @@
 """What every page is given: the matter, what is chosen in it, and ways to work without freezing."""
 
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from review_assist import CancelledError, Matter
 from review_assist.errors import ServerAwayError
+from review_assist.matter.issues import Issue
 from review_assist_ui.failures import explain_unsaved
 from review_assist_ui.job_process import Call, Work
 from review_assist_ui.jobs import Job, Worker
 from review_assist_ui.preferences import Preferences
 from review_assist_ui.threads import OnFailed, Runner
 
-if TYPE_CHECKING:
-    from review_assist.matter.search import Criteria
-
 ResultT = TypeVar("ResultT")
 _READING_THREADS = 4
+_CLOSING_SECONDS = 2
 
 
 class Change(Flag):
@@ -37,6 +38,8 @@ class Change(Flag):
 
 class Context(QObject):
     changed = Signal(Change)
+    leaving = Signal()
+    """The user means to leave: save whatever is half typed."""
     closing = Signal()
     """The last chance to ask for a write."""
     failed = Signal(object)
@@ -46,17 +49,16 @@ class Context(QObject):
     job_started = Signal(Job)
     page_wanted = Signal(str)
     documents_wanted = Signal(object, str)
-    blind_review_wanted = Signal(str, object, object)
+    blind_review_wanted = Signal(str, object)
 
     def __init__(self, matter: Matter, preferences: Preferences, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.matter, self.preferences = matter, preferences
-        names = [issue.name for issue in matter.issues.all()]
+        self.issues = _issues_of(matter)
+        """By name, as of the last change announced."""
         remembered = preferences.of_matter(matter.path, "issue")
-        self.issue: str | None = remembered if remembered in names else next(iter(names), None)
+        self.issue: str | None = remembered if remembered in self.issues else next(iter(self.issues), None)
         """The issue chosen in the top bar; None until the matter has one."""
-        self.criteria: Criteria | None = None
-        """The search and filters of Review's list; None while it shows the queue or given documents."""
         self.listed: Sequence[int] = ()
         """The ids of the documents in Review's list, in its order."""
         self.selection: Sequence[int] = ()
@@ -66,6 +68,7 @@ class Context(QObject):
         """While a change is announced, whether it came about without the user's asking."""
         self.running: dict[Job, Change] = {}
         """The jobs in progress, with what each will change."""
+        self._unsaved = ""
         self._reading = ThreadPoolExecutor(_READING_THREADS, "reading")
         self._writing = ThreadPoolExecutor(1, "writing")
         self._writer = Runner(self._writing, self.show_unsaved, self, keeps_all=True)
@@ -74,16 +77,21 @@ class Context(QObject):
     def choose_issue(self, name: str) -> None:
         self.issue = name
         self.preferences.put_of_matter(self.matter.path, "issue", name)
-        self.announce(Change.ISSUE)
+        self._tell(Change.ISSUE)
 
     def announce(self, change: Change, *, in_background: bool = False) -> None:
         """Tell every page what has changed in the matter."""
-        if self.issue is None and (issues := self.matter.issues.all()):
-            self.issue, change = issues[0].name, change | Change.ISSUE
-        if change:
-            self.is_in_background = in_background
-            self.changed.emit(change)
-            self.is_in_background = False
+        if change & (Change.ISSUE | Change.MODEL):
+            self.read_issues(partial(self._tell, change, in_background))
+        elif change:
+            self._tell(change, in_background)
+
+    def read_issues(self, then: Callable[[], object]) -> None:
+        def take(issues: dict[str, Issue]) -> None:
+            self.issues, self.issue = issues, self.issue or next(iter(issues), None)
+            then()
+
+        self._writer.run(partial(_issues_of, self.matter), take, self.show_error)
 
     def reader(self, owner: QObject, executor: Executor | None = None) -> Runner:
         """A runner for one kind of read. Make it once and keep it: each call supersedes the last."""
@@ -106,6 +114,15 @@ class Context(QObject):
             self.announce(changes)
 
         self._writer.run(work, saved, on_failed)
+
+    def save_everything(self, then: Callable[[str], object]) -> None:
+        """Once every write has landed, call `then` with why one of them failed, or with ""."""
+        self._unsaved = ""
+        self.leaving.emit()
+        if self.is_saving:
+            self._writer.run(lambda: None, lambda _: then(self._unsaved))
+        else:
+            then("")
 
     def run_job(
         self, title: str, work: Work, /, *arguments: Any, changes: Change = Change.NOTHING, **options: Any
@@ -131,6 +148,10 @@ class Context(QObject):
         """Whether any read or write has yet to land."""
         return any(runner.is_busy for runner in self._runners if isValid(runner))
 
+    @property
+    def is_saving(self) -> bool:
+        return self._writer.is_busy
+
     def stop_if_closed(self, stage: str, done: int, total: int) -> None:
         """The `progress` for a long read on a thread, so that closing the matter need not wait for it."""
         if self.is_closed:
@@ -142,7 +163,8 @@ class Context(QObject):
 
     def show_unsaved(self, error: BaseException, what: str = "That") -> str:
         """Show that a change failed, and return the message."""
-        self.show_error(message := explain_unsaved(what, error))
+        self._unsaved = message = explain_unsaved(what, error)
+        self.show_error(message)
         if isinstance(error, ServerAwayError):
             self.server_missed.emit(error)
         return message
@@ -163,21 +185,34 @@ class Context(QObject):
         """List these documents in Review, in this order, under a title."""
         self.documents_wanted.emit(list(ids), title)
 
-    def review_blind(self, issue: str, ids: Sequence[int], on_done: Callable[[], object]) -> None:
-        """Have a validation sample coded, in this order, with nothing shown that could sway the reviewer.
-
-        `on_done` is called, back on the page that asked, when the last is decided or the reviewer leaves.
-        """
-        self.blind_review_wanted.emit(issue, list(ids), on_done)
+    def review_blind(self, issue: str, ids: Sequence[int]) -> None:
+        """Have a validation sample coded, in this order, with nothing shown that could sway the reviewer."""
+        self.blind_review_wanted.emit(issue, list(ids))
 
     def close(self) -> None:
         """Finish the writes that were asked for, and drop all other work."""
+
+        def finish() -> None:
+            self._writing.shutdown()
+            self._reading.shutdown(cancel_futures=True)
+            self.matter.close()
+
+        self.leaving.emit()
         self.closing.emit()
         self.is_closed = True
         for worker in self.findChildren(Worker):
             worker.close()
-        self._writing.shutdown()
         for runner in self._runners:
             runner.close()
-        self._reading.shutdown(cancel_futures=True)
-        self.matter.close()
+        finishing = threading.Thread(target=finish)  # a long read or a frozen server holds up only this
+        finishing.start()
+        finishing.join(_CLOSING_SECONDS)
+
+    def _tell(self, change: Change, in_background: bool = False) -> None:
+        self.is_in_background = in_background
+        self.changed.emit(change)
+        self.is_in_background = False
+
+
+def _issues_of(matter: Matter) -> dict[str, Issue]:
+    return {issue.name: issue for issue in matter.issues.all()}

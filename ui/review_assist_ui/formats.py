@@ -1,5 +1,6 @@
 """Numbers and dates as people read them."""
 
+import re
 from datetime import datetime
 
 
@@ -31,6 +32,11 @@ def file_size(size: int) -> str:
         if size >= scale:
             return f"{size / scale:.1f} {unit}"
     return count(size, "byte")
+
+
+def file_name(text: str) -> str:
+    """Without the characters that some system forbids in one."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', "-", text)
 
 
 def sentence_case(text: str) -> str:

@@ -19,6 +19,7 @@ class Preferences:
         folder = os.environ.get("REVIEW_ASSIST_CONFIG") or platformdirs.user_config_dir(
             "Review Assist", False
         )
+        Path(folder).mkdir(0o700, parents=True, exist_ok=True)  # even matters' names are confidential
         self._settings = QSettings(str(Path(folder, "window.ini")), QSettings.Format.IniFormat)
 
     def get(self, name: str, default: Any = None) -> Any:

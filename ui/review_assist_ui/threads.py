@@ -69,8 +69,10 @@ class Runner(QObject):
             future.cancel()
 
     def close(self) -> None:
-        """From now on, `run` does nothing."""
+        """From now on, nothing starts or lands. With `keeps_all`, what was asked for is still done."""
         self._is_closed = True
+        if self._keeps_all:
+            self._waiting = {}
         self.cancel()
 
     def _take_up(self) -> None:

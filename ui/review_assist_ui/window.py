@@ -1,26 +1,30 @@
 """The main window: the Start page, or one open matter."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
-from review_assist import Matter, ReviewAssistError
+from review_assist import Matter, ReviewAssistError, plugins
 from review_assist.errors import ServerAwayError, SignInError
 from review_assist.failures import explain_failure
 from review_assist.matter.location import Location
 from review_assist_ui.context import Context
+from review_assist_ui.formats import count
 from review_assist_ui.keys import Key
 from review_assist_ui.pages.base import Page
 from review_assist_ui.pages.start import StartPage
 from review_assist_ui.preferences import Preferences
+from review_assist_ui.shell.about import show_about
 from review_assist_ui.shell.messages import Toast
 from review_assist_ui.shell.sharing import ask_for_password, ask_to_copy, ask_to_join
 from review_assist_ui.shell.shortcuts import show_shortcuts
 from review_assist_ui.shell.workspace import Workspace
 from review_assist_ui.theme import MODES, theme
+from review_assist_ui.threads import Runner
 from review_assist_ui.widgets import (
     Dialog,
     IconButton,
@@ -121,6 +125,15 @@ class MainWindow(QMainWindow):
         else:
             self.error.set(error if isinstance(error, str) else explain_failure(error))
 
+    def mention_broken_plugins(self) -> None:
+        def mention(failures: list[str]) -> None:
+            if failures:
+                self.toast.say(
+                    f"{count(len(failures), 'plugin')} could not be loaded. See About Review Assist."
+                )
+
+        Runner(ThreadPoolExecutor(1, "plugins"), self.show_error, self).run(plugins.failures, mention)
+
     def set_theme(self, mode: str) -> None:
         self.preferences.put("theme", mode)
         self._apply_theme()
@@ -145,15 +158,30 @@ class MainWindow(QMainWindow):
             self.close_matter()
             self.close()
 
-        event.setAccepted(not (self.workspace and self.context.running))
         self._leave(quit_now)
+        event.setAccepted(self.workspace is None)
 
     def _leave(self, then: Callable[[], object]) -> None:
-        if self.workspace and (job := next(iter(self.context.running), None)):
-            text = "What it has finished is kept, and it can be run again."
-            confirm(self, f"{job.title} has not finished", text, "Stop it and leave", then)
-        else:
+        """Nothing is left unsaved or stopped without the user's word."""
+
+        def saved(failure: str) -> None:
+            if failure:
+                confirm(self, "Leave without saving?", failure, "Leave", then)
+            elif job := next(iter(self.context.running), None):
+                text = "What it has finished is kept, and it can be run again."
+                confirm(self, f"{job.title} has not finished", text, "Stop it and leave", then)
+            else:
+                then()
+
+        if not self.workspace:
             then()
+        elif self.workspace.link and self.workspace.link.is_away and self.context.is_saving:
+            saved("The server has not confirmed your last change.")
+        else:
+            self.context.save_everything(saved)
+
+    def _switch_to(self, path: Location) -> None:
+        self._leave(partial(self.open_matter, path))
 
     def _withdraw_error(self, message: str) -> None:
         if message and message == self.error.label.text():
@@ -164,21 +192,21 @@ class MainWindow(QMainWindow):
 
     def _fill_matter_menu(self, menu: Menu) -> None:
         for path, name in list(self.preferences.recent_matters().items())[1:]:
-            menu.add(name, partial(self._leave, partial(self.open_matter, path)))
+            menu.add(name, partial(self._switch_to, path))
         menu.addSeparator()
         menu.add(
             "Open another matter…",
-            lambda: self._leave(partial(choose_folder, self, "Open a matter", self.open_matter)),
+            partial(choose_folder, self, "Open a matter", self._switch_to),
         )
         if self.workspace:
-            self.workspace.safekeeping.fill(menu)
+            self.workspace.safekeeping.fill(menu, self._switch_to)
         menu.add("Copy this matter…", lambda: ask_to_copy(self, self.context))
         menu.add("Close this matter", partial(self._leave, self.show_start))
 
     def _fill_user_menu(self, menu: Menu) -> None:
         if (matter := self.context.matter).is_shared:  # opened anew, since its workers hold the old password
-            reopen = partial(self._leave, partial(self.open_matter, matter.path))
-            menu.add("Change your password…", lambda: ask_for_password(self, matter, reopen))
+            reopen = partial(self._switch_to, matter.path)
+            menu.add("Change your password…", lambda: ask_for_password(self, self.context, reopen))
         else:
             menu.add("Change your name…", self.ask_for_name)
         menu.addSeparator()
@@ -187,3 +215,4 @@ class MainWindow(QMainWindow):
             menu.add(f"{mode.capitalize()} theme", partial(self.set_theme, mode), checked=chosen)
         menu.addSeparator()
         menu.add("Keyboard shortcuts", lambda: show_shortcuts(self), key=Key.SHORTCUTS.shown)
+        menu.add("About Review Assist", lambda: show_about(self))

@@ -1,5 +1,6 @@
 """The first page: make a matter, open one, or try the demo."""
 
+import getpass
 from functools import partial
 from pathlib import Path
 
@@ -8,9 +9,11 @@ from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from review_assist import ReviewAssistError
 from review_assist.matter.demo import build_demo
+from review_assist_ui.formats import file_name
 from review_assist_ui.job_process import Call
 from review_assist_ui.jobs import Worker
 from review_assist_ui.preferences import Preferences
+from review_assist_ui.shell.about import show_about
 from review_assist_ui.shell.sharing import ask_to_join
 from review_assist_ui.widgets import (
     STRETCH,
@@ -32,7 +35,6 @@ from review_assist_ui.widgets.controls import Action
 from review_assist_ui.widgets.dialogs import FolderField
 
 _MOST_RECENT_SHOWN = 4
-_NOT_IN_FILE_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*', "-"))
 _STEPS = (
     ("data", "Load", "Mail, Office files, PDFs and load files, with every file accounted for."),
     ("review", "Review", "The likeliest documents first, each opened at the passage that matters."),
@@ -70,7 +72,8 @@ class StartPage(QFrame):
             column(*self._recent(), spacing=8),
             spacing=14,
         )
-        block = panel(column(STRETCH, choices, STRETCH, margins=40))
+        about = row(STRETCH, Button("About Review Assist", lambda: show_about(self), "link"))
+        block = panel(column(STRETCH, choices, STRETCH, about, margins=(40, 28, 40, 28)))
         block.setMaximumWidth(780)
         self.setLayout(row(_introduction(), STRETCH, (block, 100), STRETCH, spacing=0))
 
@@ -78,13 +81,13 @@ class StartPage(QFrame):
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         name = line_edit("Name", placeholder="Acme v. Zenith")
         folder = FolderField("Keep it in", self._preferences.get("matters_folder", documents))
-        reviewer = line_edit("Your name", self._preferences.get("reviewer", ""))
+        reviewer = line_edit("Your name", self._preferences.get("reviewer", ""), getpass.getuser())
 
         def create() -> None:
             title = " ".join(name.text().split())
             if not title:
                 raise ReviewAssistError("A matter needs a name; type one.")
-            path = folder.path / f"{title.translate(_NOT_IN_FILE_NAMES)}.matter"
+            path = folder.path / f"{file_name(title)}.matter"
             if path.exists():
                 raise ReviewAssistError(f"{path} is there already; open it, or choose another name.")
             self._preferences.put("matters_folder", str(folder.path))

@@ -1,17 +1,17 @@
 """A shared matter's tie to its server: noticing colleagues' work, and the server going and coming back."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QTimer, Signal
 
-from review_assist import ReviewAssistError
 from review_assist.failures import explain_failure
 from review_assist.matter.team.team import Pulse
 from review_assist_ui.context import Change, Context
 from review_assist_ui.widgets import Notice, restyle
 
-_PULSE_MS, _RETRY_MS = 3000, 1000
+_PULSE_MS, _RETRY_MS, _PATIENCE_MS = 3000, 1000, 5000
+_SILENT = "The server is taking a long time to answer. Waiting for it."
 
 
 class Link(Notice):
@@ -24,7 +24,10 @@ class Link(Notice):
         super().__init__(tone="warning")
         restyle(self, banner=True)
         self.is_away = False
-        self._context, self._reader, self._is_live_page = context, context.reader(self), is_live_page
+        self._context, self._is_live_page = context, is_live_page
+        self._reader = context.reader(self, ThreadPoolExecutor(1, "pulse"))  # never behind a long read
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self._set_away(_SILENT))
         self._last: Pulse | None = None
         self._news = Change.NOTHING
         self._next = QTimer(self, singleShot=True)
@@ -39,9 +42,12 @@ class Link(Notice):
             self._context.announce(news, in_background=True)
 
     def _check(self) -> None:
+        if not self.is_away:
+            self._patience.start()
         self._reader.run(self._context.matter.team.pulse, self._answered, self._missed)
 
     def _answered(self, pulse: Pulse) -> None:
+        self._patience.stop()
         self._next.start(_PULSE_MS)
         self._news |= _difference(self._last or pulse, pulse)
         self._last = pulse
@@ -56,21 +62,22 @@ class Link(Notice):
     def _missed(self, error: BaseException) -> None:
         """Even a moment's absence stops input, since a page may have been left half drawn."""
         self._reader.cancel()
+        self._patience.stop()
         if not self._next.isActive() or not self.is_away:
             self._next.start(_RETRY_MS)
-        self._set_away(f"{explain_failure(error)} Trying again. Everything shown as coded is saved.")
+        self._set_away(f"{explain_failure(error)} Trying again.")
 
     def _set_away(self, message: str) -> None:
-        self.set(message)
+        self.set(message and f"{message} Everything shown as coded is saved.")
         if self.is_away != bool(message):
             self.is_away = bool(message)
             self.reached.emit(not message)
 
     def _leave(self) -> None:
         self._next.stop()
-        if not self.is_away:
-            with suppress(ReviewAssistError):  # then the leases lapse
-                self._context.matter.team.leave()
+        self._patience.stop()
+        if not self.is_away:  # or else the leases lapse
+            self._context.write(self._context.matter.team.leave)
 
 
 def _difference(before: Pulse, after: Pulse) -> Change:

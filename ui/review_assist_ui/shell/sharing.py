@@ -1,6 +1,7 @@
 """Dialogs for joining a shared matter, copying a matter, and changing one's password."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
@@ -48,17 +49,17 @@ def ask_to_copy(parent: QWidget, context: Context) -> Dialog:
     return dialog.add(field("Copy to", place), field("Password", password, "For a server.")).ask("Copy", copy)
 
 
-def ask_for_password(parent: QWidget, matter: Matter, on_changed: Callable[[], object]) -> Dialog:
+def ask_for_password(parent: QWidget, context: Context, on_changed: Callable[[], object]) -> Dialog:
     first, second = _password_edit("New password"), _password_edit("The same again")
 
-    def change() -> None:
+    def prepare() -> Callable[[], None]:
         if first.text() != second.text():
             raise ReviewAssistError("The two differ; type them again.")
-        matter.team.change_password(first.text())
-        on_changed()
+        return partial(context.matter.team.change_password, first.text())
 
     dialog = Dialog(parent, "Change your password", "It is the same for every matter on this server.")
-    return dialog.add(field("New password", first), field("The same again", second)).ask("Change", change)
+    dialog.add(field("New password", first), field("The same again", second))
+    return dialog.ask_to_write("Change", context, prepare, lambda _: on_changed())
 
 
 def _password_edit(name: str) -> QLineEdit:

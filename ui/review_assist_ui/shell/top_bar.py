@@ -50,10 +50,8 @@ class TopBar(QFrame):
 
     def _fill_issue_menu(self, menu: Menu) -> None:
         context = self._context
-        for issue in context.matter.issues.all():
-            menu.add(
-                issue.name, partial(context.choose_issue, issue.name), checked=issue.name == context.issue
-            )
+        for name in context.issues:
+            menu.add(name, partial(context.choose_issue, name), checked=name == context.issue)
         menu.addSeparator()
         menu.add("New issue…", lambda: edit_issue(self, context))
         menu.add(

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+from shiboken6 import isValid
 
 from review_assist_ui.context import Change, Context
 from review_assist_ui.keys import Key
@@ -47,6 +48,7 @@ class Workspace(QWidget):
         self._offered = PAGES | _SHARED_PAGES if context.matter.is_shared else PAGES
         self._stack = QStackedWidget()
         self.link: Link | None = None
+        self._had_focus: QWidget | None = None
         self.rail, self.status_line = Rail(self._offered), StatusLine(context)
         self.top_bar = TopBar(context, fill_matter_menu, fill_user_menu)
         self.safekeeping = Safekeeping(context, self)
@@ -82,10 +84,12 @@ class Workspace(QWidget):
 
     def _take_input(self, is_reached: bool) -> None:
         """Nothing can be done without the server, except to leave by the matter's menu."""
+        if not is_reached:
+            self._had_focus = QApplication.focusWidget()
         for widget in (self.rail, self._stack, self.top_bar.search, self.top_bar.issue):
             widget.setEnabled(is_reached)
-        if is_reached:
-            (self.blind.viewer if self.blind else self._pages[self.current]).take_focus()
+        if is_reached and self._had_focus and isValid(self._had_focus):
+            self._had_focus.setFocus()  # or the rest of a half-typed note would be taken for coding keys
 
     def _review(self) -> "ReviewPage":
         return cast("ReviewPage", self.show_page("Review"))
@@ -98,7 +102,7 @@ class Workspace(QWidget):
         review.query_changed.connect(search.setText)
         review.navigator.query_refused.connect(lambda error: search.refuse(str(error), error.position))
 
-    def _review_blind(self, issue: str, ids: list[int], on_done: Callable[[], object]) -> None:
+    def _review_blind(self, issue: str, ids: list[int]) -> None:
         """It has the whole window, since the other pages and even the tally would give the coding away."""
         from review_assist_ui.pages.review.blind import BlindReview
 
@@ -112,11 +116,7 @@ class Workspace(QWidget):
             self.show_page(self.current)
             blind.deleteLater()
             self.context.announce(Change.VALIDATION)
-            on_done()
 
-        if not ids:
-            on_done()
-            return
         self.blind = blind = BlindReview(self.context, issue, ids)
         blind.finished.connect(finish)
         show_frame(False)

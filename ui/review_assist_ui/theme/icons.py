@@ -1,6 +1,7 @@
 """Line icons on a grid of 24, drawn in the theme's colours at any scale."""
 
 from functools import lru_cache
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
@@ -44,12 +45,7 @@ PATHS = {
     "validate": "M12 3l8 3v6c0 5-4 8-8 9.5C8 20 4 17 4 12V6z M8.5 12l2.5 2.5l4.5-5",
     "warning": "M12 4l9.5 16h-19z M12 10v4.5 M12 17.2v.1",
 }
-_LOGO = (
-    '<rect width="24" height="24" rx="5.5" fill="#2c58a5"/>'
-    '<rect x="4.5" y="9.7" width="15" height="4.6" rx="1.2" fill="#f5b81c"/>'
-    '<path d="M6.5 6.5h11 M6.5 17.5h7" stroke="#fff" stroke-width="1.6" stroke-linecap="round"/>'
-    '<path d="M6.5 12h11" stroke="#14213a" stroke-width="1.6" stroke-linecap="round"/>'
-)
+_LOGO = Path(__file__).parent / "images" / "app.svg"
 
 
 def paint_icon(painter: QPainter, name: str, area: QRectF, colour: str = "muted") -> None:
@@ -66,12 +62,10 @@ def icon(name: str, colour: str = "muted", size: int = 48) -> QIcon:
     return QIcon(pixmap)
 
 
-def application_icon() -> QIcon:
-    return icon("logo", size=256)
-
-
 @lru_cache(maxsize=256)
 def _renderer(name: str, colour: str) -> QSvgRenderer:
+    if name == "logo":
+        return QSvgRenderer(str(_LOGO))
     pen = f'fill="none" stroke="{colour}" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"'
-    drawing = _LOGO if name == "logo" else f'<path d="{PATHS[name]}" {pen}/>'
+    drawing = f'<path d="{PATHS[name]}" {pen}/>'
     return QSvgRenderer(QByteArray(f'<svg viewBox="0 0 24 24">{drawing}</svg>'.encode()))

@@ -92,7 +92,8 @@ class EmptyState(QWidget):
 
     def set(self, icon: str, title: str, text: str, *buttons: QWidget) -> None:
         """The buttons shown before are deleted."""
-        self._icon.set(icon, "disabled")
+        self._icon.set(icon or "info", "disabled")
+        self._icon.setVisible(bool(icon))
         self.title.setText(title)
         self.text.setText(text)
         clear(self._buttons)

@@ -1,15 +1,21 @@
 """Dialogs. They open without a nested event loop, and answer through a callback."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from shiboken6 import isValid
 
 from review_assist.errors import ReviewAssistError
+from review_assist.failures import explain_failure
+from review_assist_ui.context import Change, Context
 from review_assist_ui.widgets.cards import Notice
 from review_assist_ui.widgets.controls import Action, Button, line_edit
 from review_assist_ui.widgets.layout import STRETCH, Part, add, column, row
+from review_assist_ui.widgets.tables import Column, Table
 from review_assist_ui.widgets.text import Label
 
 
@@ -36,19 +42,52 @@ class Dialog(QDialog):
 
     def ask(self, verb: str, on_accept: Action) -> "Dialog":
         def accept() -> None:
-            try:
-                on_accept()
-            except ReviewAssistError as error:
-                self.problem.set(str(error))
-            else:
-                self.accept()
+            on_accept()
+            self.accept()
 
-        self.buttons.addWidget(Button("Cancel", self.reject))
-        return self._open(Button(verb, accept, "primary"))
+        return self._offer(verb, accept)
+
+    def ask_to_write(
+        self,
+        verb: str,
+        context: Context,
+        prepare: Callable[[], Callable[[], Any]],
+        on_done: Callable[[Any], object] = lambda _: None,
+        changes: Change = Change.NOTHING,
+    ) -> "Dialog":
+        """`prepare` reads the controls and returns the write. What was typed stays until that is saved."""
+
+        def saved(result: object) -> None:
+            if isValid(self):
+                self.accept()
+            on_done(result)
+
+        def failed(error: BaseException) -> None:
+            if isValid(self):
+                self.default.setEnabled(True)
+                self.problem.set(explain_failure(error))
+            else:
+                context.show_unsaved(error)
+
+        def write() -> None:
+            context.write(prepare(), saved, changes=changes, on_failed=failed)
+            self.default.setEnabled(False)
+
+        return self._offer(verb, write)
 
     def tell(self) -> "Dialog":
         """Open it with nothing to decide."""
         return self._open(Button("Close", self.accept))
+
+    def _offer(self, verb: str, act: Action) -> "Dialog":
+        self.buttons.addWidget(Button("Cancel", self.reject))
+        return self._open(Button(verb, partial(self._attempt, act), "primary"))
+
+    def _attempt(self, act: Action) -> None:
+        try:
+            act()
+        except ReviewAssistError as error:
+            self.problem.set(str(error))
 
     def _open(self, default: Button) -> "Dialog":
         self.default = default
@@ -80,6 +119,13 @@ class FolderField(QWidget):
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, on_accept: Action) -> Dialog:
     return Dialog(parent, title, text).ask(verb, on_accept)
+
+
+def list_problems(parent: QWidget, title: str, text: str, problems: Iterable[object]) -> Dialog:
+    table = Table(title, [Column("", stretch=True)], most_rows=12)
+    table.horizontalHeader().hide()
+    table.set_rows([problem] for problem in problems)
+    return Dialog(parent, title, text, width=760).add(table).tell()
 
 
 def choose_file(parent: QWidget, title: str, kinds: str, on_chosen: Callable[[Path], object]) -> None:

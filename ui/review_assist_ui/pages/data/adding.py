@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from review_assist import Matter, ReviewAssistError
+from review_assist import ReviewAssistError
 from review_assist.matter.loading.report import OUR_PARTY
 from review_assist_ui.context import Context
 from review_assist_ui.widgets import Choice, Dialog, Label, column, field, row, text_box
@@ -16,13 +17,20 @@ Load = Callable[..., None]
 """Starts a job, given what `Context.run_job` takes."""
 
 
+class Owners(NamedTuple):
+    """Those that the matter has already."""
+
+    custodians: Sequence[str] = ()
+    parties: Sequence[str] = ()
+
+
 class Provenance(QWidget):
     """Whose documents these are, and whether to read their scans."""
 
-    def __init__(self, matter: Matter) -> None:
+    def __init__(self, known: Owners) -> None:
         super().__init__()
-        self.custodian = typed_choice("Custodian", ["", *matter.documents.custodians()])
-        self.party = typed_choice("Party", list(dict.fromkeys([OUR_PARTY, *matter.documents.parties()])))
+        self.custodian = typed_choice("Custodian", ["", *known.custodians])
+        self.party = typed_choice("Party", list(dict.fromkeys([OUR_PARTY, *known.parties])))
         self.ocr = _ocr_box()
         owners = row((field("Custodian", self.custodian), 1), (field("Party", self.party), 1), spacing=12)
         hint = Label("For another side's production, type its name as the party.", "small", wrap=True)
@@ -44,17 +52,27 @@ def name_paths(paths: Sequence[str | os.PathLike[str]]) -> str:
     return Path(paths[0]).name + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
 
 
-def ask_about_files(parent: QWidget, matter: Matter, paths: list[Path], load: Load) -> Dialog:
-    provenance = Provenance(matter)
+def ask_about_files(parent: QWidget, known: Owners, paths: list[Path], load: Load) -> Dialog:
+    provenance = Provenance(known)
     dialog = Dialog(parent, f"Add {name_paths(paths)}", "Anything already in the matter is passed over.")
-    by_folder = QCheckBox("Each is named after its custodian", dialog)
-    by_folder.setVisible(len(paths) > 1)
+    is_one_folder = len(paths) == 1 and paths[0].is_dir()
+    by_folder = QCheckBox(f"Each {'folder in it ' * is_one_folder}is named after its custodian", dialog)
+    by_folder.setVisible(is_one_folder or len(paths) > 1)
     by_folder.toggled.connect(provenance.custodian.setDisabled)
 
     def add() -> None:
-        load("Adding files", "ingest", paths, custodian_folders=by_folder.isChecked(), **provenance.options())
+        sources = sorted(paths[0].iterdir()) if is_one_folder and by_folder.isChecked() else paths
+        if sources is not paths and (loose := [each for each in sources if not each.is_dir()]):
+            raise ReviewAssistError(
+                f"{loose[0].name} is in no custodian's folder; move it into one, or drop the folders here."
+            )
+        load(
+            "Adding files", "ingest", sources, custodian_folders=by_folder.isChecked(), **provenance.options()
+        )
 
-    return dialog.add(column(provenance, by_folder)).ask("Add", add)
+    dialog.add(column(provenance, by_folder)).ask("Add", add)
+    provenance.custodian.setFocus()
+    return dialog
 
 
 def ask_to_retry(parent: QWidget, load: Load) -> Dialog:
@@ -72,7 +90,7 @@ def ask_to_retry(parent: QWidget, load: Load) -> Dialog:
 
 
 def ask_for_two_folders(parent: QWidget, context: Context, load: Load) -> Dialog:
-    issue = typed_choice("Issue", [each.name for each in context.matter.issues.all()])
+    issue = typed_choice("Issue", list(context.issues))
     issue.setCurrentText(context.issue or "")
     responsive, not_responsive = FolderField("Responsive"), FolderField("Not responsive")
 

@@ -11,7 +11,7 @@ from review_assist.matter.loading.report import LoadReport
 from review_assist.progress import Progress
 from review_assist_ui import formats
 from review_assist_ui.context import Context
-from review_assist_ui.pages.data.adding import Load, Provenance
+from review_assist_ui.pages.data.adding import Load, Owners, Provenance
 from review_assist_ui.widgets import (
     STRETCH,
     Choice,
@@ -39,7 +39,7 @@ _DAY_ORDERS = {None: "Work it out", False: "Month first", True: "Day first"}
 
 
 class LoadFileDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, path: Path, load: Load) -> None:
+    def __init__(self, parent: QWidget, context: Context, path: Path, known: Owners, load: Load) -> None:
         text = "Check what each column means. Control numbers and supplied text are kept exactly."
         super().__init__(parent, f"Import {path.name}", text, width=920)
         self._path, self._load, self._reader = path, load, context.reader(self)
@@ -50,7 +50,7 @@ class LoadFileDialog(Dialog):
         self._grid.setVerticalSpacing(6)
         columns = panel(column(scrolling(column(self._grid, STRETCH, margins=14)), margins=1), "card")
         columns.setMinimumHeight(290)
-        self._provenance, self.dates = Provenance(context.matter), Choice("Dates", _DAY_ORDERS)
+        self._provenance, self.dates = Provenance(known), Choice("Dates", _DAY_ORDERS)
         self.dates.chosen.connect(self._check)
         self.status = Label("Reading the file…", "muted")
         self.buttons.insertWidget(0, self.status)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
@@ -41,6 +41,10 @@ from review_assist_ui.widgets import (
     restyle,
     row,
 )
+from review_assist_ui.widgets.dialogs import list_problems
+
+if TYPE_CHECKING:
+    from review_assist.matter.populations import Population
 
 _MOST_EXCEPTIONS_LISTED = 500
 _LOAD_FILE_SUFFIXES = (".dat", ".opt")
@@ -58,11 +62,20 @@ class _Account:
     exceptions: list[overview.Unread]
     exception_ids: list[int]
     loads: list[overview.Load]
+    owners: adding.Owners
+    counsel: list[str]
+    populations: list["Population"]
 
     @classmethod
     def read(cls, matter: Matter) -> "_Account":
-        exceptions = overview.first_exceptions(matter, _MOST_EXCEPTIONS_LISTED)
-        return cls(matter.documents.reconcile(), *exceptions, overview.loads(matter))
+        return cls(
+            matter.documents.reconcile(),
+            *overview.first_exceptions(matter, _MOST_EXCEPTIONS_LISTED),
+            overview.loads(matter),
+            adding.Owners(matter.documents.custodians(), matter.documents.parties()),
+            matter.privilege.counsel(),
+            matter.populations.all(),
+        )
 
 
 class DataPage(Page):
@@ -73,6 +86,7 @@ class DataPage(Page):
         self._reader = context.reader(self)
         self._exception_ids: list[int] = []
         self._problems: list[str] = []
+        self._owners = adding.Owners()
         self.setAcceptDrops(True)
         self._coding = Button("Import coding").with_menu(self._fill_coding_menu)
         self._review = Button("Go to review", lambda: context.go_to("Review"), "primary")
@@ -94,10 +108,10 @@ class DataPage(Page):
         self.add(self._drop, self.progress, self.outcome, self._steps, self._account)
         for widget in (self._steps, self._account, self._coding, self._review):
             widget.hide()
+        self.show_content()
 
     def refresh(self) -> None:
         self._reader.run(lambda: _Account.read(self.matter), self._show)
-        self.populations.refresh()
 
     def add_paths(self, paths: list[Path]) -> Dialog:
         if (
@@ -106,10 +120,10 @@ class DataPage(Page):
             and paths[0].name.lower() != "winmail.dat"
         ):
             return self.import_load_file(paths[0])
-        return adding.ask_about_files(self, self.matter, paths, self._load)
+        return adding.ask_about_files(self, self._owners, paths, self._load)
 
     def import_load_file(self, path: Path) -> Dialog:
-        return LoadFileDialog(self, self.context, path, self._load)
+        return LoadFileDialog(self, self.context, path, self._owners, self._load)
 
     def import_coding(self, path: Path) -> None:
         self._load("Importing coding", "import_coding", path)
@@ -162,7 +176,12 @@ class DataPage(Page):
         )
 
     def _lay_out_tables(self) -> None:
-        columns = [Column("Control number"), Column("Name"), Column("Status"), Column("Reason", stretch=True)]
+        columns = [
+            Column("Control number"),
+            Column("Name", stretch=True),
+            Column("Status"),
+            Column("Reason", stretch=True),
+        ]
         self.exceptions = Table("Exceptions", columns, most_rows=6)
         self.exceptions.opened.connect(lambda number: self._review_exceptions(number))
         self._retry = Button("Retry…", lambda: adding.ask_to_retry(self, self._load))
@@ -213,9 +232,7 @@ class DataPage(Page):
             self.context.notify(text)
 
     def _show_problems(self) -> None:
-        table = Table("Warnings", [Column("Warning", stretch=True)], most_rows=12)
-        table.set_rows([problem] for problem in self._problems)
-        Dialog(self, "Warnings", "Everything else was applied.", width=760).add(table).tell()
+        list_problems(self, "Warnings", "Everything else was applied.", self._problems)
 
     def _review_exceptions(self, first: int = 0) -> None:
         ids = self._exception_ids
@@ -246,6 +263,9 @@ class DataPage(Page):
             remark = f"The first {len(account.exceptions):,} of {failed:,}. Review lists them all."
         self._exceptions_card.subtitle.show_text(remark)
         self.loads.set_rows(map(_load_row, account.loads))
+        self._owners = account.owners
+        self.counsel.show_counsel(account.counsel)
+        self.populations.show_populations(account.populations, list(account.owners.parties))
 
 
 def _step(title: str, text: str) -> Card:

@@ -1,5 +1,6 @@
 """The named sets of documents that queues and validation work on."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -23,33 +24,27 @@ from review_assist_ui.widgets import (
 from review_assist_ui.widgets.layout import add
 
 if TYPE_CHECKING:
-    from review_assist.matter.populations import Population
+    from review_assist.matter.populations import Cull, Population
 
 
 class PopulationsCard(Card):
     def __init__(self, context: Context) -> None:
         super().__init__("Populations", "A party's documents, less culls.", Button("New…", self.ask_for_new))
-        self._context, self._reader, self._list = context, context.reader(self), column(spacing=6)
+        self._context, self._list = context, column(spacing=6)
+        self._parties: list[str] = []
         self.add(self._list)
 
-    def refresh(self) -> None:
-        self._reader.run(lambda: self._context.matter.populations.all(), self._show)
-
     def ask_for_new(self) -> Dialog:
-        matter = self._context.matter
-        name, party = (
-            line_edit("Name", placeholder="First review"),
-            Choice("Party", matter.documents.parties()),
+        context = self._context
+        name, party = line_edit("Name", placeholder="First review"), Choice("Party", self._parties)
+        text = "It starts as all of a party's documents. Later loads join it."
+        dialog = Dialog(self, "New population", text).add(field("Name", name), field("Party", party))
+        return dialog.ask_to_write(
+            "Create",
+            context,
+            lambda: partial(context.matter.populations.create, name.text(), party.value),
+            changes=Change.POPULATIONS,
         )
-
-        def create() -> None:
-            matter.populations.create(name.text(), party.value)
-            self._context.announce(Change.POPULATIONS)
-
-        dialog = Dialog(
-            self, "New population", "It starts as all of a party's documents. Later loads join it."
-        )
-        return dialog.add(field("Name", name), field("Party", party)).ask("Create", create)
 
     def ask_to_cull(self, name: str) -> Dialog:
         context = self._context
@@ -68,27 +63,23 @@ class PopulationsCard(Card):
                 lambda _: found.setText(""),
             )
 
-        def cull() -> None:
+        def prepare() -> Callable[[], "Cull"]:
             text, why = query.text(), reason.text()
-            context.matter.search.check(text)
             if not text.strip() or not why.strip():
                 raise ReviewAssistError("A cull needs a search and a reason; type both.")
-            context.write(
-                lambda: context.matter.populations.cull(name, text, why),
-                lambda done: context.notify(
-                    f"Culled {formats.count(done.documents, 'document')} from {name}."
-                ),
-                changes=Change.POPULATIONS,
-            )
+            return lambda: context.matter.populations.cull(name, text, why)
+
+        def tell(cull: "Cull") -> None:
+            context.notify(f"Culled {formats.count(cull.documents, 'document')} from {name}.")
 
         query.textChanged.connect(count)
         text = "A cull is logged and cannot be undone. A family goes only if all of it matches."
         dialog = Dialog(self, f"Cull from {name}", text)
-        return dialog.add(column(field("Search", query), found, spacing=4), field("Reason", reason)).ask(
-            "Cull", cull
-        )
+        dialog.add(column(field("Search", query), found, spacing=4), field("Reason", reason))
+        return dialog.ask_to_write("Cull", context, prepare, tell, Change.POPULATIONS)
 
-    def _show(self, populations: list["Population"]) -> None:
+    def show_populations(self, populations: list["Population"], parties: list[str]) -> None:
+        self._parties = parties
         clear(self._list)
         for each in populations:
             cull = Button("Cull…", partial(self.ask_to_cull, each.name), "link")

@@ -6,8 +6,6 @@ from typing import Any
 from PySide6.QtWidgets import QTabBar
 
 from review_assist.matter.quality.diagnosis import SYNTHETIC_WARNING
-from review_assist.matter.training import estimate, spell_estimate
-from review_assist.models.registry import get_method
 from review_assist_ui import formats
 from review_assist_ui.context import Change, Context
 from review_assist_ui.jobs import Job
@@ -17,7 +15,8 @@ from review_assist_ui.pages.model.overview import OverviewTab
 from review_assist_ui.pages.model.parts import MEASURE, State, Tab
 from review_assist_ui.pages.model.rationales import RationalesTab
 from review_assist_ui.pages.model.training import TrainingDialog
-from review_assist_ui.widgets import STRETCH, Button, JobProgress, Label, Notice, column, confirm, row, rule
+from review_assist_ui.shell.training import start_training, trained_on
+from review_assist_ui.widgets import STRETCH, Button, JobProgress, Label, Notice, column, row, rule
 
 _TABS: dict[str, type[Tab]] = {
     "Overview": OverviewTab,
@@ -53,9 +52,7 @@ class ModelPage(Page):
 
     def refresh(self) -> None:
         if (issue := self.context.issue) is None:
-            self.show_empty(
-                "model", "No issue yet", "Add an issue in the top bar, or import coding on the Data page."
-            )
+            self.show_no_issue("model", "No model yet")
         else:
             self._reader.run(lambda: State.read(self.matter, issue), self._take)
 
@@ -74,10 +71,9 @@ class ModelPage(Page):
             self.show_empty("model", "Nothing to learn from yet", text, review)
             return
         if model := state.model:
+            when = formats.local_time(model.finished_at)
             self.subtitle.setText(
-                f"In use for {state.issue.name}: {model.method}, trained on {model.responsive:,} responsive "
-                f"and {model.not_responsive:,} not responsive documents "
-                f"({formats.local_time(model.finished_at)})."
+                f"In use for {state.issue.name}: {model.method}, {trained_on(model)} ({when})."
             )
         else:
             self.subtitle.setText(f"No model has been trained for {state.issue.name} yet.")
@@ -105,25 +101,11 @@ class ModelPage(Page):
         self._tabs[name].take(self.state)
 
     def _start_training(self, issue: str, method: str, settings: Mapping[str, Any], request: str) -> None:
-        def train(_: object) -> None:
-            job = self.context.run_job("Training", "train", issue, method, settings, changes=Change.MODEL)
-            job.done.connect(lambda model: self.context.notify(f"The {model.method} model is now in use."))
-            self._watch(job)
-
-        def begin() -> None:
-            self.context.write(
-                lambda: self.matter.issues.update(issue, request=request), train, changes=Change.ISSUE
-            )
-
-        def ask(seconds: float) -> None:
-            confirm(self, f"Train the {method} model?", spell_estimate(seconds), "Train", begin)
-
-        if get_method(method).is_slow:
-            estimating = self.context.run_job("Estimating the time", estimate, issue, method, settings)
-            estimating.done.connect(ask)
-            self._watch(estimating)
-        else:
-            begin()
+        self.context.write(
+            lambda: self.matter.issues.update(issue, request=request),
+            lambda _: start_training(self, self.context, issue, method, settings, self._watch),
+            changes=Change.ISSUE,
+        )
 
     def _run(self, title: str, work: str, arguments: Sequence[object]) -> None:
         if not self.progress.is_running:

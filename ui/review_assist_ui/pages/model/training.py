@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from review_assist.models.settings import parse_settings
 from review_assist_ui.pages.model.parts import State
@@ -22,6 +22,7 @@ from review_assist_ui.widgets import (
     line_edit,
     row,
     set_tip,
+    text_box,
 )
 
 OnTrain = Callable[[str, str, Mapping[str, Any], str], object]
@@ -42,10 +43,10 @@ class TrainingDialog(Dialog):
         self.method, self._summary = Choice("Method", list(self._methods)), Label("", "small", wrap=True)
         self.method.choose(state.model and state.model.method)
         self.method.chosen.connect(lambda: self._show_method())
-        self.request, self._request_use = QPlainTextEdit(state.issue.request), Label("", "small", wrap=True)
-        self.request.setPlaceholderText("All documents concerning…")
-        self.request.setTabChangesFocus(True)
-        self.request.setFixedHeight(68)
+        self.request, self._request_use = (
+            text_box("Request", state.issue.request, "All documents concerning…", height=68),
+            Label("", "small", wrap=True),
+        )
         self.inputs: dict[str, QCheckBox | QLineEdit] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(10)

@@ -64,12 +64,8 @@ class _ResultsCard(_ScopedCard):
         return {each.extension: f"{each.label} ({each.extension})" for each in formats}
 
     def outlook(self) -> Callable[[], str]:
-        matter, issue, scope, includes = (
-            self.matter,
-            self.issue,
-            self.documents.scope,
-            self.includes_privileged,
-        )
+        matter, issue = self.matter, self.issue
+        scope, includes = self.documents.scope, self.includes_privileged
 
         def sentence() -> str:
             total, withheld = matter.reports.preview(
@@ -131,12 +127,8 @@ class VolumeCard(_ScopedCard):
         self.arrange((field("Documents", self.documents), 1))
 
     def outlook(self) -> Callable[[], str]:
-        matter, issue, scope, includes = (
-            self.matter,
-            self.issue,
-            self.documents.scope,
-            self.includes_privileged,
-        )
+        matter, issue = self.matter, self.issue
+        scope, includes = self.documents.scope, self.includes_privileged
         return lambda: str(
             matter.reports.plan_volume(issue, ids=scope.resolve(matter), include_privileged=includes)
         )

@@ -1,6 +1,5 @@
 """What the page's cards share: choosing documents, choosing a file, and writing it in the background."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout
 
 from review_assist import Matter, ReviewAssistError
 from review_assist_ui.context import Context
+from review_assist_ui.formats import file_name
 from review_assist_ui.widgets import (
     STRETCH,
     Button,
@@ -24,8 +24,6 @@ from review_assist_ui.widgets import (
     confirm,
     row,
 )
-
-_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
 
 
 class Scope(NamedTuple):
@@ -104,6 +102,8 @@ class OutputCard(Card):
         raise NotImplementedError
 
     def refresh(self) -> None:
+        self._is_ready = False
+        self._enable()
         self._reader.run(self.outlook(), self._foresee, self._refuse)
 
     def ask_for_file(self, name: str, formats: Choice, on_chosen: Callable[[Path, bool], object]) -> None:
@@ -119,7 +119,7 @@ class OutputCard(Card):
             else:
                 on_chosen(path, False)
 
-        suggestion = _NOT_IN_FILE_NAMES.sub(" ", f"{self.matter.name} {name}") + extension
+        suggestion = file_name(f"{self.matter.name} {name}") + extension
         kinds = f"{formats.currentText().partition(' (')[0]} (*{extension})"
         choose_save_path(self, self.title.text(), suggestion, kinds, chosen)
 
@@ -139,8 +139,6 @@ class OutputCard(Card):
         self._enable()
 
     def _refuse(self, error: BaseException) -> None:
-        self._is_ready = False
-        self._enable()
         if isinstance(error, ReviewAssistError):
             self.summary.show_text(str(error))
         else:

@@ -1,14 +1,17 @@
 """The page's frame, and the one switch that lets privileged text out."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from review_assist_ui.context import Context
 from review_assist_ui.pages.base import Page
 from review_assist_ui.pages.reports.cards import LogCard, OverlayCard, ProcessCard, RationaleCard, VolumeCard
-from review_assist_ui.widgets import Button, Notice, row
+from review_assist_ui.widgets import Notice, row
 
-_SAFE = "The text of privileged and possibly privileged documents, their families and duplicates is left out."
+_SAFE = (
+    "The text of privileged and possibly privileged documents is left out. So is that of their families, "
+    "duplicates and identical files, and of mail in the thread of one that is coded privileged."
+)
 _UNSAFE = "The next file that you write will hold privileged text. Take care where it goes."
 
 
@@ -17,7 +20,7 @@ class ReportsPage(Page):
         super().__init__(context)
         self.include_privileged = switch = QCheckBox("Include that text in the next file")
         switch.setAccessibleName("Include privileged text in the next file")
-        switch.toggled.connect(lambda: self.refresh())
+        switch.toggled.connect(lambda: self.refresh() if self.isVisible() else None)
         self.privilege = Notice(_SAFE, "privilege", switch)
         self.rationales, self.process = RationaleCard(context, switch), ProcessCard(context, switch)
         self.overlay, self.volume = OverlayCard(context, switch), VolumeCard(context, switch)
@@ -32,10 +35,7 @@ class ReportsPage(Page):
 
     def refresh(self) -> None:
         if self.context.issue is None:
-            button = Button("Go to Review", lambda: self.context.go_to("Review"), "primary")
-            self.show_empty(
-                "reports", "Nothing to report yet", "Add an issue, and review some documents.", button
-            )
+            self.show_no_issue("reports", "Nothing to report yet")
             return
         self.privilege.set(
             *((_UNSAFE, "danger") if self.include_privileged.isChecked() else (_SAFE, "privilege"))
@@ -46,3 +46,7 @@ class ReportsPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()  # every time, since Review's list and selection change unannounced
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # leave to quote privileged text is not kept for a later visit
+            self.include_privileged.setChecked(False)

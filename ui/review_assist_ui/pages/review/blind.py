@@ -57,7 +57,7 @@ class BlindReview(QFrame):
         self._previous = Button(
             "Previous", partial(self._step, -1), "quiet", icon="back", tip=Key.PREVIOUS.shown
         )
-        request = context.matter.issues[issue].request or "Decide on this document's own text."
+        request = context.issues[issue].request or "Decide on this document's own text."
         wording = scrolling(
             column(Label("THE REQUEST", "caption"), Label(request, "quote", wrap=True), STRETCH)
         )
@@ -82,7 +82,7 @@ class BlindReview(QFrame):
         """There is no skipping ahead: a sample is read in its own order."""
         if (
             0 <= self._place + step <= min(len(self._decided), len(self._ids) - 1)
-            and not self._saver.is_saving
+            and not self._saver.is_moving_on
         ):
             self._place, self._is_ready = self._place + step, False
             self._reader.run(partial(fetch, self._context.matter, self._ids[self._place]), self._show)
@@ -104,6 +104,8 @@ class BlindReview(QFrame):
             else:
                 self.finished.emit()
 
-        if self._is_ready and (document := self.viewer.document):
-            validation = self._context.matter.validation
-            self._saver.save(lambda: validation.decide(document.control_number, self._issue, decision), saved)
+        if self._is_ready and not self._saver.is_moving_on and (document := self.viewer.document):
+            decide = self._context.matter.validation.decide
+            self._saver.save(
+                lambda: decide(document.control_number, self._issue, decision), saved, moves_on=True
+            )

@@ -17,27 +17,27 @@ ResultT = TypeVar("ResultT")
 
 
 class Saver(QObject):
-    """One change at a time. A key pressed while one is being saved would fall on an unseen document."""
+    """Saves changes in order. A key pressed while one `is_moving_on` is meant for an unseen document."""
 
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
-        self.is_saving, self._failure = False, ""
+        self.is_moving_on, self._failure = False, ""
 
-    def save(self, work: Callable[[], ResultT], then: Callable[[ResultT], object] | None = None) -> None:
+    def save(
+        self, work: Callable[[], ResultT], then: Callable[[ResultT], object], *, moves_on: bool = False
+    ) -> None:
         def saved(result: ResultT) -> None:
-            self.is_saving = False
+            self.is_moving_on &= not moves_on
             self._context.withdraw_error(self._failure)
-            if then:
-                then(result)
+            then(result)
 
         def failed(error: BaseException) -> None:
-            self.is_saving = False
+            self.is_moving_on &= not moves_on
             self._failure = self._context.show_unsaved(error)
 
-        if not self.is_saving:
-            self.is_saving = True
-            self._context.write(work, saved, changes=Change.CODING, on_failed=failed)
+        self.is_moving_on |= moves_on
+        self._context.write(work, saved, changes=Change.CODING, on_failed=failed)
 
 
 class Coder(Saver):
@@ -45,24 +45,31 @@ class Coder(Saver):
 
     def __init__(self, context: Context, page: QWidget) -> None:
         super().__init__(context, page)
-        self._page, self._matter, self._reader = page, context.matter, context.reader(self)
+        self._page, self._matter = page, context.matter
 
     def decide(
-        self,
-        document: Document,
-        issue: str,
-        decision: Decision | None,
-        then: Callable[[], object] | None = None,
+        self, document: Document, issue: str, decision: Decision | None, then: Callable[[], object]
     ) -> None:
         """`then` is not called if a manager's decision stands instead, so that the reviewer sees it."""
         self.save(
             lambda: self._matter.coding.decide(document.control_number, issue, decision),
-            lambda overruled: self._tell_overruled(overruled) if overruled else then and then(),
+            lambda overruled: self._tell_overruled(overruled) if overruled else then(),
+            moves_on=decision is not None,
         )
 
     def toggle_decision(self, document: Document, issue: str, decision: Decision) -> None:
-        standing = self._matter.coding.of(document.control_number).decisions.get(issue)
-        self.decide(document, issue, None if standing == decision else decision)
+        coding, number = self._matter.coding, document.control_number
+
+        def toggle() -> list[int]:
+            is_standing = coding.of(number).decisions.get(issue) == decision
+            return coding.decide(number, issue, None if is_standing else decision)
+
+        self.save(toggle, self._tell_overruled)
+
+    def clear_of_privilege(self, document: Document) -> None:
+        self.save(
+            lambda: self._matter.coding.set_privileged(document.control_number, False), self._tell_overruled
+        )
 
     def toggle_privilege(self, document: Document) -> None:
         coding, number = self._matter.coding, document.control_number
@@ -101,8 +108,8 @@ class Coder(Saver):
             else:
                 self._undo()
 
-        if not self.is_saving:
-            self._reader.run(lambda: overview.next_undo(self._matter), ask)
+        if not self.is_moving_on:  # asked in turn with the writes, so that it tells of the very last
+            self.save(lambda: overview.next_undo(self._matter), ask, moves_on=True)
 
     def _tell_overruled(self, ids: list[int], lead: str = "") -> None:
         where = f" on {formats.count(len(ids), 'document')}" if lead else ""
@@ -115,7 +122,7 @@ class Coder(Saver):
             if undone:
                 self.undone.emit(undone)
 
-        self.save(self._matter.coding.undo, tell)
+        self.save(self._matter.coding.undo, tell, moves_on=True)
 
     def _confirm_many(
         self, ids: Sequence[int], title: str, text: str, change: Callable[[list[str]], list[int]]

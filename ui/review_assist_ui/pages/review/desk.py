@@ -21,11 +21,8 @@ class Desk(QObject):
     def __init__(self, context: Context, page: QWidget) -> None:
         super().__init__(page)
         self._context, self._matter = context, context.matter
-        self.viewer, self.panel, self.loader = (
-            Viewer(context),
-            SidePanel(context, page),
-            Loader(context, self),
-        )
+        self.viewer, self.panel = Viewer(context), SidePanel(context, page)
+        self.loader = Loader(context, self)
         self.evidence: list[Evidence] = []
         self._current, self._note_failure = 0, ""
         self._awaits_analysis = False
@@ -35,6 +32,7 @@ class Desk(QObject):
         self.panel.why.judged.connect(self._judge)
         self.panel.coding.note.editingFinished.connect(self.save_note)
         self.panel.coding.note_left.connect(self.viewer.take_focus)
+        context.leaving.connect(self.save_note)
         self.viewer.mark_wanted.connect(self._mark_selection)
         Key.MARK.bind(page, self._mark_selection)
         Key.ACCEPT.bind(page, lambda: self._judge(self._current, True))
@@ -82,7 +80,7 @@ class Desk(QObject):
         self._current = 0
         self.viewer.show_document(reading.document, self._gather(reading), has_images=reading.has_images)
         self._awaits_analysis = not reading.is_analysed
-        self.panel.show_document(reading.document)
+        self.panel.show_document(reading.document, reading.coding)
         self.shown.emit()
 
     def _analysed(self, reading: Reading) -> None:
@@ -98,9 +96,8 @@ class Desk(QObject):
         self.shown.emit()
 
     def _gather(self, reading: Reading) -> Highlights:
-        document, issue = reading.document, self._context.issue
-        marks = self._matter.coding.marks(document.text_id, issue) if issue and document.text_id else []
-        self.evidence = gather_evidence(reading.explanation, marks)
+        document = reading.document
+        self.evidence = gather_evidence(reading.explanation, reading.marks)
         self._current = min(self._current, max(0, len(self.evidence) - 1))
         self.panel.why.show_evidence(reading.explanation, self.evidence, document.text, self._hint(reading))
         self.panel.why.mark_current(self._current)
@@ -137,7 +134,10 @@ class Desk(QObject):
 
     def _judge(self, number: int, is_evidence: bool) -> None:
         """The same verdict again withdraws it."""
-        if number < len(self.evidence) and self.document and not self.evidence[number].passage.is_against:
+        reading = self.loader.reading
+        if not reading or reading.issue != self._context.issue:  # the cards are still the last issue's
+            return
+        if number < len(self.evidence) and not self.evidence[number].passage.is_against:
             passage, _, mark_id = self.evidence[number]
             self._current = number
             if mark_id and passage.verdict == is_evidence:
@@ -162,6 +162,5 @@ class Desk(QObject):
             )
 
     def _marked(self, _: object) -> None:
-        if reading := self.loader.reading:
-            self._analysed(reading)
+        self.loader.read_marks()
         self.marked.emit()

@@ -6,12 +6,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
 
 from review_assist.matter.models import ModelInfo
-from review_assist.matter.training import estimate, spell_estimate
 from review_assist.models.registry import get_method, method_names
 from review_assist_ui.context import Change, Context
 from review_assist_ui.job_process import Call, learn
 from review_assist_ui.jobs import Job, Worker
-from review_assist_ui.widgets import Dialog, Label, column, confirm, row, rule
+from review_assist_ui.shell.training import start_training
+from review_assist_ui.widgets import Dialog, Label, column, row, rule
 
 LEARNS = "learns_while_coding"
 _SETTLE_MS = 150
@@ -47,8 +47,6 @@ class Learner(QObject):
         is_allowed = context.issue and context.preferences.get(LEARNS, True) and not self._worker.is_closed
         if self._is_wanted and is_allowed and not is_training and not self._job:
             self._is_wanted = False
-            if context.issue and context.matter.models.is_slow(context.issue):
-                return  # it is trained only on request
             self._job = self._worker.submit(
                 "Learning", Call(learn, (context.issue,), {}, context.matter.reviewer)
             )
@@ -126,9 +124,8 @@ class Preparer(QObject):
 def ask_to_train(
     parent: QWidget, context: Context, method: str | None, on_started: Callable[[Job], object]
 ) -> Dialog:
-    dialog = Dialog(
-        parent, f"Train {context.issue}", "The model learns from the coding, then scores every document."
-    )
+    issue = context.issue or ""
+    dialog = Dialog(parent, f"Train {issue}", "The model learns from the coding, then scores every document.")
     choices = {name: QRadioButton(name.capitalize()) for name in method_names()}
     summaries = {name: Label("\n", "small", wrap=True) for name in choices}
     for name, choice in choices.items():
@@ -142,28 +139,9 @@ def ask_to_train(
         for name, summary in found.items():
             summaries[name].setText(summary)
 
-    def start(chosen: str) -> None:
-        job = context.run_job("Training", "train", context.issue, chosen, changes=Change.MODEL)
-        job.done.connect(lambda model: context.notify(" ".join([_summary(model), *model.notes])))
-        on_started(job)
-
-    def ask(chosen: str, seconds: float) -> None:
-        confirm(parent, f"Train the {chosen} model?", spell_estimate(seconds), "Train", lambda: start(chosen))
-
     def train() -> None:
         chosen = next(name for name, choice in choices.items() if choice.isChecked())
-        if get_method(chosen).is_slow:
-            estimating = context.run_job("Estimating the time", estimate, context.issue, chosen)
-            estimating.done.connect(lambda seconds: ask(chosen, seconds))
-            on_started(estimating)
-        else:
-            start(chosen)
+        start_training(parent, context, issue, chosen, {}, on_started)
 
     context.reader(dialog).run(lambda: {name: get_method(name).summary for name in choices}, describe)
     return dialog.add(rule(), learns).ask("Train", train)
-
-
-def _summary(model: ModelInfo) -> str:
-    return (
-        f"Trained on {model.responsive:,} responsive and {model.not_responsive:,} not responsive documents."
-    )

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from review_assist.matter.coding import Decision, How, Undone
+from review_assist.matter.documents import Document
 from review_assist_ui.context import Change, Context
 from review_assist_ui.jobs import Job
 from review_assist_ui.keys import Key
@@ -33,18 +34,13 @@ class ReviewPage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.setAccessibleName("Review")
-        self.navigator, self.desk, self.coder = (
-            Navigator(context, self),
-            Desk(context, self),
-            Coder(context, self),
-        )
+        self.navigator, self.desk = Navigator(context, self), Desk(context, self)
+        self.coder = Coder(context, self)
         self.learner, self.preparer = Learner(context, self), Preparer(context, self)
-        self.list, self.viewer, self.panel = (
-            ListPane(context, self.navigator),
-            self.desk.viewer,
-            self.desk.panel,
-        )
+        self.list = ListPane(context, self.navigator)
+        self.viewer, self.panel = self.desk.viewer, self.desk.panel
         self._method_reader = context.reader(self)
+        self._question: tuple[str, str] | None = None  # the issue and request that were last listed for
         self._prefetch_soon = QTimer(self, singleShot=True, interval=_PREFETCH_AFTER_MS)
         self._prefetch_soon.timeout.connect(self._prefetch)
 
@@ -62,9 +58,8 @@ class ReviewPage(Page):
         if change & Change.ISSUE:
             self.panel.why.train.setVisible(self.context.issue is not None)
             self.panel.why.add_issue.setVisible(self.context.issue is None)
-            self.panel.coding.show_issues(
-                self.context.issue, [issue.name for issue in self.matter.issues.all()]
-            )
+            self.panel.coding.show_issues(self.context.issue, list(self.context.issues))
+            self.panel.coding.show_coding(self.panel.standing)
             if self.context.issue != self.desk.loader.lens.issue:
                 rows.method, rows.held_scores = None, {}
                 rows.go_stale(forget=True)
@@ -73,17 +68,15 @@ class ReviewPage(Page):
             self._read_methods()
         rows.go_stale(previews_too=bool(change & (Change.MODEL | Change.DOCUMENTS)))
         if change & (Change.ISSUE | Change.CODING):
-            self.panel.show_coding()
+            self.panel.read_coding()
         if change & Change.MODEL:
             self._take_new_model()
         if change & Change.DOCUMENTS:
             self.preparer.request()
-            self.desk.loader.forget_ahead()
-            self.desk.open(navigator.current)
+            self.desk.loader.reopen_if_changed(navigator.current)
         if change & (Change.ISSUE | Change.DOCUMENTS | Change.POPULATIONS):
             QTimer.singleShot(_LEARN_AFTER_OPENING_MS, self.learner, self.learner.request)
-            if not navigator.title:
-                navigator.choose(stays=bool(change & Change.DOCUMENTS) or not navigator.is_queue)
+            self._list_again()
         elif change & Change.CODING:
             navigator.rerank_soon()
             self.learner.request()
@@ -114,6 +107,7 @@ class ReviewPage(Page):
         navigator.listed.connect(self._listed)
         navigator.narrowed.connect(self.take_focus)  # so that the next key codes, and is not typed
         navigator.moved.connect(self._open)
+        navigator.kept_waiting.connect(self._ask_for_patience)
         self.desk.shown.connect(self._shown)
         self.desk.marked.connect(self.learner.request)
         self.list.selection_changed.connect(lambda: coding.show_selected(len(self.context.selection)))
@@ -123,6 +117,7 @@ class ReviewPage(Page):
         coding.decisions.decided.connect(self._decide)
         coding.other_decided.connect(self._decide_other)
         coding.privilege_toggled.connect(self._toggle_privilege)
+        self.panel.privilege_denied.connect(self._deny_privilege)
         coding.undo_wanted.connect(self.coder.undo)
         self.panel.why.add_issue.clicked.connect(lambda: edit_issue(self, self.context))
         self.coder.undone.connect(self._show_undone)
@@ -131,7 +126,6 @@ class ReviewPage(Page):
         self.panel.why.method.chosen.connect(self._choose_method)
         self.learner.learnt.connect(lambda: self.context.announce(Change.MODEL, in_background=True))
         self.preparer.ready.connect(self.panel.read_relations)
-        self.context.closing.connect(self.desk.save_note)
 
     def _bind_keys(self) -> None:
         navigator = self.navigator
@@ -141,6 +135,19 @@ class ReviewPage(Page):
         Key.QUEUE.bind(self, lambda: navigator.switch(queue=not navigator.is_queue))
         Key.CLEAR.bind(self, lambda: self._decide(None))
         Key.NEXT_ISSUE.bind(self, self._next_issue)
+
+    @property
+    def _codable(self) -> Document | None:
+        """The open document, unless another is about to take its place."""
+        return None if self.coder.is_moving_on or self.navigator.is_leaving else self.desk.document
+
+    def _list_again(self) -> None:
+        """Only a new question of the user's own takes them from the open document."""
+        context, navigator, before = self.context, self.navigator, self._question
+        self._question = (context.issue, context.issues[context.issue].request) if context.issue else None
+        is_new = self._question != before and not context.is_in_background
+        if not navigator.title:
+            navigator.choose(stays=not (is_new and navigator.is_queue))
 
     def _listed(self) -> None:
         if self.navigator.criteria.query != self.desk.loader.lens.query:
@@ -161,6 +168,10 @@ class ReviewPage(Page):
         self.desk.open(document_id)
         if document_id is None:
             self._explain_emptiness()
+
+    def _ask_for_patience(self) -> None:
+        if not self.navigator.is_loaded:
+            self.viewer.show_nothing("", "", "Finding documents…")
 
     def _shown(self) -> None:
         if (reading := self.desk.loader.reading) and reading.explanation:
@@ -194,7 +205,7 @@ class ReviewPage(Page):
             show("check", "The queue is finished", text, browse, validate)
 
     def _decide(self, decision: Decision | None) -> None:
-        document, issue, navigator = self.desk.document, self.context.issue, self.navigator
+        document, issue, navigator = self._codable, self.context.issue, self.navigator
 
         def move_on() -> None:
             if decision and document and navigator.current == document.id:
@@ -213,20 +224,24 @@ class ReviewPage(Page):
             self.coder.decide_many(list(ids), issue, decision)
 
     def _decide_other(self, issue: str, decision: Decision) -> None:
-        if document := self.desk.document:
+        if document := self._codable:
             self.coder.toggle_decision(document, issue, decision)
 
     def _toggle_privilege(self) -> None:
         if len(self.context.selection) > 1:
             self.coder.mark_many_privileged(self.context.selection)
-        elif document := self.desk.document:
+        elif document := self._codable:
             self.coder.toggle_privilege(document)
+
+    def _deny_privilege(self) -> None:
+        if document := self._codable:
+            self.coder.clear_of_privilege(document)
 
     def _copy_to_family(self) -> None:
         document, issue, relatives = self.desk.document, self.context.issue, self.panel.relatives
         if not (document and issue and relatives and relatives.family):
             self.context.notify("This document has no family.")
-        elif decision := self.matter.coding.of(document.control_number).decisions.get(issue):
+        elif self.panel.standing and (decision := self.panel.standing.decisions.get(issue)):
             self.coder.decide_many(relatives.family, issue, decision, How.FAMILY)
         else:
             self.context.notify("Code this document first.")
@@ -241,7 +256,7 @@ class ReviewPage(Page):
 
     def _next_issue(self) -> None:
         if issue := self.context.issue:
-            names = [each.name for each in self.matter.issues.all()]
+            names = list(self.context.issues)
             self.context.choose_issue(names[(names.index(issue) + 1) % len(names)])
 
     def _take_new_model(self) -> None:
@@ -269,15 +284,12 @@ class ReviewPage(Page):
             choice.choose(self.navigator.rows.method)
             choice.setVisible(bool(methods))
 
+        def read() -> list[str]:
+            models = self.matter.models.history(issue) if issue else []
+            return list(dict.fromkeys(model.method for model in reversed(models)))
+
         issue = self.context.issue
-        self._method_reader.run(
-            lambda: (
-                list(dict.fromkeys(m.method for m in reversed(self.matter.models.history(issue))))
-                if issue
-                else []
-            ),
-            show,
-        )
+        self._method_reader.run(read, show)
 
     def _choose_method(self, method: str) -> None:
         rows = self.navigator.rows

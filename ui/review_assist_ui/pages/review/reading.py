@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from review_assist import Matter, ReviewAssistError
+from review_assist.matter.coding import DocumentCoding, PassageMark
 from review_assist.matter.documents import Document
 from review_assist.matter.explaining import Explanation, kept_explanations
 from review_assist_ui.context import Context
@@ -30,6 +31,10 @@ class Lens(NamedTuple):
 class Reading:
     document: Document
     has_images: bool
+    coding: DocumentCoding = field(default_factory=DocumentCoding)
+    issue: str | None = None
+    """Whose explanation and marks these are."""
+    marks: Sequence[PassageMark] = ()
     is_analysed: bool = False
     explanation: Explanation | None = None
     hits: Sequence[Span] = ()
@@ -50,6 +55,13 @@ def fetch(matter: Matter, document_id: int) -> Reading:
     return Reading(document, images is not None)
 
 
+def with_coding(matter: Matter, reading: Reading) -> Reading:
+    """As the coding and the marks stand now."""
+    document, issue = reading.document, reading.issue
+    marks = matter.coding.marks(document.text_id, issue) if issue and document.text_id else []
+    return replace(reading, coding=matter.coding.by_ids([document.id])[document.id], marks=marks)
+
+
 def analyse(matter: Matter, reading: Reading, lens: Lens) -> Reading:
     document, explanation, awaited = reading.document, None, None
     if lens.issue and document.text_id and matter.models.is_slow(lens.issue, lens.method):
@@ -65,9 +77,8 @@ def analyse(matter: Matter, reading: Reading, lens: Lens) -> Reading:
     hits, terms = (
         matter.search.hits(each, document.text) for each in (lens.query, matter.search.highlight_terms())
     )
-    return replace(
-        reading, is_analysed=not awaited, explanation=explanation, hits=hits, terms=terms, awaited=awaited
-    )
+    reading = with_coding(matter, replace(reading, issue=lens.issue, hits=hits, terms=terms))
+    return replace(reading, is_analysed=not awaited, explanation=explanation, awaited=awaited)
 
 
 class Loader(QObject):
@@ -79,6 +90,7 @@ class Loader(QObject):
         super().__init__(parent)
         self._context, self._matter = context, context.matter
         self._reader, self._prefetcher = context.reader(self), context.reader(self)
+        self._checker, self._mark_reader = context.reader(self), context.reader(self)
         self.lens = Lens()
         self.reading: Reading | None = None
         """What is on the screen. None from the moment that another document is asked for."""
@@ -92,11 +104,31 @@ class Loader(QObject):
 
     def open(self, document_id: int | None) -> None:
         self.reading = self._held = None
-        self._reader.cancel()
+        for reader in (self._reader, self._checker, self._mark_reader):
+            reader.cancel()
+        self._patience.stop()
+        matter = self._matter
         if self._ahead and self._ahead.document.id == document_id:
-            self._show(self._ahead)
+            self._held = self._ahead
+            self._reader.run(partial(with_coding, matter, self._ahead), self._show)
         elif document_id is not None:
-            self._reader.run(partial(fetch, self._matter, document_id), self._fetched)
+            self._reader.run(lambda: with_coding(matter, fetch(matter, document_id)), self._fetched)
+
+    def reopen_if_changed(self, document_id: int | None) -> None:
+        """After a load. Unless that has changed this very document, the reader keeps their place in it."""
+        self.forget_ahead()
+        if (shown := self.reading) and shown.document.id == document_id:
+            self._checker.run(partial(fetch, self._matter, shown.document.id), self._reopen_unless_same)
+        else:
+            self.open(document_id)
+
+    def read_marks(self) -> None:
+        def take(now: Reading) -> None:
+            if self.reading and self.reading.issue == now.issue:
+                self._show(replace(self.reading, marks=now.marks))
+
+        if self.reading:
+            self._mark_reader.run(partial(with_coding, self._matter, self.reading), take)
 
     def prefetch(self, document_id: int | None) -> None:
         if document_id is not None and not (self._ahead and self._ahead.document.id == document_id):
@@ -116,6 +148,10 @@ class Loader(QObject):
         if reading := self.reading or self._held:
             self._analyse(reading)
 
+    def _reopen_unless_same(self, now: Reading) -> None:
+        if self.reading and now.document != self.reading.document:
+            self.open(now.document.id)
+
     def _fetched(self, reading: Reading) -> None:
         self._held = reading
         self._patience.start()
@@ -124,7 +160,7 @@ class Loader(QObject):
     def _analyse(self, reading: Reading) -> None:
         def failed(error: BaseException) -> None:
             self._context.show_error(error)
-            self._show(replace(reading, is_analysed=True))
+            self._show(replace(reading, issue=self.lens.issue, marks=(), explanation=None, is_analysed=True))
 
         self._reader.run(partial(analyse, self._matter, reading, self.lens), self._show, failed)
 

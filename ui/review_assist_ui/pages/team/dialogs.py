@@ -1,10 +1,11 @@
 """Adding someone to the team, and assigning a batch."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from review_assist import Matter, ReviewAssistError
+from review_assist import ReviewAssistError
 from review_assist.matter.team.team import Invitation, Role
 from review_assist_ui.context import Change, Context
 from review_assist_ui.widgets import Choice, Dialog, field, line_edit, panel
@@ -17,16 +18,17 @@ _ROLES = {
 _NAMES_IN_A_ROW = 3
 
 
-def ask_to_add(parent: QWidget, matter: Matter, on_added: Callable[[], object]) -> Dialog:
+def ask_to_add(parent: QWidget, context: Context, on_added: Callable[[], object]) -> Dialog:
     login, role = line_edit("Login", placeholder="ann"), Choice("Role", _ROLES)
 
-    def add() -> None:
-        _show_invitation(parent, matter.team.add(login.text(), role.value))
+    def added(invitation: Invitation) -> None:
+        _show_invitation(parent, invitation)
         on_added()
 
     dialog = Dialog(parent, "Add to the team", "Name someone who is on it already to change their role.")
-    return dialog.add(field("Login", login, "It signs each of their decisions."), field("Role", role)).ask(
-        "Add", add
+    dialog.add(field("Login", login, "It signs each of their decisions."), field("Role", role))
+    return dialog.ask_to_write(
+        "Add", context, lambda: partial(context.matter.team.add, login.text(), role.value), added
     )
 
 
@@ -38,21 +40,19 @@ def ask_to_assign(parent: QWidget, context: Context, issue: str, logins: list[st
     for place, box in enumerate(boxes.values()):
         grid.addWidget(box, *divmod(place, _NAMES_IN_A_ROW))
 
-    def assign() -> None:
+    def prepare() -> Callable[[], object]:
         title, search = name.text(), query.text()
         chosen = [login for login, box in boxes.items() if box.isChecked()]
         if not (title.strip() and chosen):
             raise ReviewAssistError("A batch needs a name and at least one reviewer.")
-        context.matter.search.check(search)
-        context.write(
-            lambda: context.matter.batches.assign(issue, title, chosen, search),
-            lambda assigned: context.notify(str(assigned)),
-            changes=Change.CODING,
-        )
+        return lambda: context.matter.batches.assign(issue, title, chosen, search)
 
     text = "Uncoded documents are shared out evenly, in whole families."
     fields = field("Name", name), field("Search", query), field("Reviewers", panel(grid))
-    return Dialog(parent, f"Assign a batch for {issue}", text).add(*fields).ask("Assign", assign)
+    dialog = Dialog(parent, f"Assign a batch for {issue}", text).add(*fields)
+    return dialog.ask_to_write(
+        "Assign", context, prepare, lambda done: context.notify(str(done)), Change.CODING
+    )
 
 
 def _show_invitation(parent: QWidget, invitation: Invitation) -> None:

@@ -54,7 +54,7 @@ class TeamPage(Page):
         self._reader.run(lambda: _read(matter, issue), self._show)
 
     def ask_to_add(self) -> Dialog:
-        return ask_to_add(self, self.matter, self.refresh)
+        return ask_to_add(self, self.context, self.refresh)
 
     def ask_to_assign(self) -> Dialog | None:
         if self.context.issue is None:
@@ -70,6 +70,7 @@ class TeamPage(Page):
         self._no_batches.setVisible(not batches)
         self._no_conflicts.setVisible(not conflicts)
         self._review.setEnabled(bool(conflicts))
+        self.show_content()
 
     def _review_conflicts(self, first: int) -> None:
         ids = [each.document_id for each in self._shown.conflicts]

@@ -1,5 +1,7 @@
 """A validation, under way or ended, and the list of them all."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar
 
@@ -8,7 +10,7 @@ from review_assist.matter.validation import STRATA_HEADER, Attempt, Outcome
 from review_assist.quality.intervals import percent, plain_percent
 from review_assist_ui.context import Change, Context
 from review_assist_ui.formats import count, local_time
-from review_assist_ui.pages.validate.parts import review_blind, set_badge
+from review_assist_ui.pages.validate.parts import set_badge
 from review_assist_ui.widgets import (
     STRETCH,
     Button,
@@ -103,7 +105,7 @@ class AttemptCard(Card):
 
     def _review(self) -> None:
         if self._attempt:
-            review_blind(self._context, self._attempt.waiting)
+            self._context.review_blind(self._context.issue or "", self._attempt.waiting)
 
     def _show_missed(self) -> None:
         if self._attempt and self._attempt.conclusion:
@@ -127,15 +129,16 @@ class AttemptCard(Card):
     def _ask_to_abandon(self) -> None:
         context, issue, reason = self._context, self._context.issue or "", line_edit("Reason")
 
-        def abandon() -> None:
+        def prepare() -> Callable[[], object]:
             if not (why := reason.text().strip()):
                 raise ReviewAssistError("Give a reason.")
-            context.write(lambda: context.matter.validation.abandon(issue, why), changes=Change.VALIDATION)
+            return lambda: context.matter.validation.abandon(issue, why)
 
         text = (
             "The process report, which is for the court, will list it with this reason and what it had found."
         )
-        Dialog(self, "Abandon this validation", text).add(field("Reason", reason)).ask("Abandon", abandon)
+        dialog = Dialog(self, "Abandon this validation", text).add(field("Reason", reason))
+        dialog.ask_to_write("Abandon", context, prepare, changes=Change.VALIDATION)
 
 
 class HistoryCard(Card):

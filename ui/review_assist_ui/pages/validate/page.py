@@ -11,7 +11,7 @@ from review_assist_ui.pages.base import Page
 from review_assist_ui.pages.validate.attempt import AttemptCard, HistoryCard
 from review_assist_ui.pages.validate.planning import PlanCard
 from review_assist_ui.pages.validate.readiness import AdviceCard, ControlCard, NoTextCard
-from review_assist_ui.widgets import Button, Choice, Notice, column, row
+from review_assist_ui.widgets import Choice, Notice, column, panel, row
 
 _TARGETS = {share / 100: f"Target recall {share}%" for share in range(65, 100, 5)}
 
@@ -37,20 +37,15 @@ class ValidatePage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._reader, self._population_reader = context.reader(self), context.reader(self)
-        self.population, self.target = (
-            Choice("Population", {None: "All our documents"}),
-            Choice("Target", _TARGETS),
-        )
+        self.population = Choice("Population", {None: "All our documents"})
+        self.target = Choice("Target", _TARGETS)
         self.target.choose(DEFAULT_TARGET)
         for choice in (self.population, self.target):
             choice.chosen.connect(lambda: self.refresh())
         self.problem = Notice(tone="warning")
         self.attempt, self.plan, self.history = AttemptCard(context), PlanCard(context), HistoryCard()
-        self.advice, self.control, self.no_text = (
-            AdviceCard(context),
-            ControlCard(context),
-            NoTextCard(context),
-        )
+        self.advice, self.control = AdviceCard(context), ControlCard(context)
+        self.no_text = NoTextCard(context)
         self.history.chosen.connect(self._open)
         self.plan.drawn.connect(self._scroll_to_top)
         self.lay_out(
@@ -59,16 +54,13 @@ class ValidatePage(Page):
             tools=[self.population, self.target],
         )
         side = column((self.control, 1), (self.no_text, 1), spacing=16)
-        self.add(
-            self.problem, self.attempt, row((self.advice, 3), (side, 2), spacing=16), self.plan, self.history
-        )
+        readiness = row((self.advice, 3), (side, 2), spacing=16)
+        self._cards = panel(column(self.attempt, readiness, self.plan, self.history, spacing=16))
+        self.add(self.problem, self._cards)
 
     def refresh(self) -> None:
         if (issue := self.context.issue) is None:
-            button = Button("Go to Review", lambda: self.context.go_to("Review"), "primary")
-            self.show_empty(
-                "validate", "Nothing to validate yet", "Add an issue, and review some documents.", button
-            )
+            self.show_no_issue("validate", "Nothing to validate yet")
             return
         target, population = self.target.value, self.population.value
         self._population_reader.run(
@@ -83,6 +75,7 @@ class ValidatePage(Page):
     def _show(self, reading: Reading) -> None:
         attempts, population = reading.attempts, self.population.value
         self.problem.set("")
+        self._cards.show()
         last = attempts[-1] if attempts else None
         is_open = last is not None and last.outcome is Outcome.OPEN
         stands = last is not None and last.outcome is Outcome.MET and not last.stale_because
@@ -107,6 +100,7 @@ class ValidatePage(Page):
     def _explain(self, error: BaseException) -> None:
         if isinstance(error, ReviewAssistError):  # such as that a population must be chosen
             self.problem.set(str(error))
+            self._cards.hide()
             self.show_content()
         else:
             self.context.show_error(error)

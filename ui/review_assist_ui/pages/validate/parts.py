@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QSpinBox
 
-from review_assist_ui.context import Change, Context
 from review_assist_ui.widgets import Label, restyle
 
 
@@ -18,7 +17,3 @@ def size_box(value: int, least: int = 1) -> QSpinBox:
 def set_badge(badge: Label, text: str, tone: str) -> None:
     badge.setText(text)
     restyle(badge, tone=tone)
-
-
-def review_blind(context: Context, ids: list[int]) -> None:
-    context.review_blind(context.issue or "", ids, lambda: context.announce(Change.VALIDATION))

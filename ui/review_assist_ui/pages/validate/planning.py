@@ -1,5 +1,7 @@
 """Choosing a validation's terms, seeing what it could prove, and drawing it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox
 
@@ -62,11 +64,8 @@ class PlanCard(Card):
         self._replan()
 
     def _replan(self) -> None:
-        matter, issue, convention = (
-            self._context.matter,
-            self._context.issue or "",
-            _CONVENTIONS[self.convention.value],
-        )
+        matter, issue = self._context.matter, self._context.issue or ""
+        convention = _CONVENTIONS[self.convention.value]
         target, population, size = self._target, self._population, self.sample_size.value() or None
         uses_cutoff = self.uses_cutoff.isChecked()
 
@@ -103,17 +102,14 @@ class PlanCard(Card):
         context, issue = self._context, self._context.issue or ""
         seed = line_edit("Seed", placeholder="Chosen at random")
 
-        def start() -> None:
+        def prepare() -> Callable[[], object]:
             typed = seed.text().strip()
             if typed and not (typed.isdecimal() and len(typed) <= 18):
                 raise ReviewAssistError("A seed is a whole number of up to 18 digits; or leave it empty.")
             given = int(typed) if typed else None
-            context.write(
-                lambda: context.matter.validation.start(issue, plan.terms, seed=given),
-                lambda _: self.drawn.emit(),
-                changes=Change.VALIDATION,
-            )
+            return lambda: context.matter.validation.start(issue, plan.terms, seed=given)
 
         text = f"{plan} The process report will list this attempt, whatever comes of it."
         dialog = Dialog(self, f"Draw {count(plan.size, 'document')}", text)
-        dialog.add(field("Seed", seed, "Give one only if the parties have agreed it.")).ask("Draw", start)
+        dialog.add(field("Seed", seed, "Give one only if the parties have agreed it."))
+        dialog.ask_to_write("Draw", context, prepare, lambda _: self.drawn.emit(), Change.VALIDATION)

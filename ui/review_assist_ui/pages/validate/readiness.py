@@ -1,10 +1,13 @@
 """What to know before validating: the stopping rules, richness, and what no figure covers."""
 
+from collections.abc import Callable
+from functools import partial
+
 from review_assist.matter.validation import DEFAULT_CONTROL_SIZE, Advice, ControlSet
 from review_assist_ui.charts import DASHED, SOLID, Chart, Series, round_ticks
 from review_assist_ui.context import Change, Context
 from review_assist_ui.formats import count
-from review_assist_ui.pages.validate.parts import review_blind, set_badge, size_box
+from review_assist_ui.pages.validate.parts import set_badge, size_box
 from review_assist_ui.widgets import (
     STRETCH,
     Button,
@@ -93,24 +96,21 @@ class ControlCard(Card):
 
     def _review(self) -> None:
         if self._control_set:
-            review_blind(self._context, self._control_set.waiting)
+            self._context.review_blind(self._context.issue or "", self._control_set.waiting)
 
     def _ask(self) -> None:
         context, issue, earlier = self._context, self._context.issue, self._control_set
         population = earlier.population if earlier else self._population
         size = size_box(earlier.size if earlier else DEFAULT_CONTROL_SIZE)
 
-        def draw() -> None:
-            wanted = size.value()
-            context.write(
-                lambda: context.matter.validation.draw_control_set(issue or "", wanted, population),
-                changes=Change.VALIDATION,
-            )
+        def prepare() -> Callable[[], object]:
+            return partial(context.matter.validation.draw_control_set, issue or "", size.value(), population)
 
         text = (
             "Its documents are kept out of training for good. With 400, richness is known to within 5 points."
         )
-        Dialog(self, "Draw a control set", text).add(field("Documents", size)).ask("Draw", draw)
+        dialog = Dialog(self, "Draw a control set", text).add(field("Documents", size))
+        dialog.ask_to_write("Draw", context, prepare, changes=Change.VALIDATION)
 
 
 class NoTextCard(Card):

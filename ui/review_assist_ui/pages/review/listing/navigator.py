@@ -12,7 +12,7 @@ from review_assist_ui.pages.review.listing.rows import Rows
 
 QUEUE_LENGTH = 100
 _LEASED_LENGTH = 25  # in a shared matter, where what is listed is kept from colleagues
-_RERANK_AFTER_MS = 250
+_RERANK_AFTER_MS = _NOTICEABLE_MS = 250
 
 
 class _Place(NamedTuple):
@@ -30,6 +30,8 @@ class Navigator(QObject):
     narrowed = Signal()
     """A new search, filter or order has been listed."""
     query_refused = Signal(QueryError)
+    kept_waiting = Signal()
+    """A new list is taking long enough to notice."""
 
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
@@ -42,11 +44,15 @@ class Navigator(QObject):
         self.current: int | None = None
         self.is_loaded = False
         self.is_order_stale = False
+        self.is_leaving = False
+        """Whether the list that is being read will open another document."""
         self._way_back: list[_Place] = []
         self._visited: set[int] = set()
         self._scope: list[int] | None = None
         self._rerank_soon = QTimer(self, singleShot=True, interval=_RERANK_AFTER_MS)
         self._rerank_soon.timeout.connect(self.rerank)
+        self._patience = QTimer(self, singleShot=True, interval=_NOTICEABLE_MS)
+        self._patience.timeout.connect(self.kept_waiting)
 
     @property
     def is_queue(self) -> bool:
@@ -126,6 +132,9 @@ class Navigator(QObject):
             if criteria:
                 self.narrowed.emit()
 
+        self.is_leaving = not (stays and self.current)
+        if self.is_leaving:
+            self._patience.start()
         self._rerank_soon.stop()
         self._reader.run(read, take, self._failed)
 
@@ -170,6 +179,7 @@ class Navigator(QObject):
 
     def go_back(self) -> None:
         if self._way_back:
+            self._reader.cancel()
             self.title, ids, current = self._way_back.pop()
             if not ids and not self.title:
                 self.choose()
@@ -179,14 +189,10 @@ class Navigator(QObject):
 
     def _list(self, ids: list[int], current: int | None) -> None:
         has_moved, self.current = current != self.current or current is None, current
-        self.is_loaded = True
+        self.is_loaded, self.is_leaving = True, False
+        self._patience.stop()
         self.rows.set_ids(ids)
-        context = self._context
-        context.listed = self.rows.ids
-        is_search = not (self.is_queue or self.title)
-        context.criteria = (
-            replace(self.criteria, issue=context.issue, method=self.rows.method) if is_search else None
-        )
+        self._context.listed = self.rows.ids
         if current and self.is_queue:
             self._visited.add(current)
         self.listed.emit()
@@ -194,6 +200,8 @@ class Navigator(QObject):
             self.go_to(current)
 
     def _failed(self, error: BaseException) -> None:
+        self.is_leaving = False
+        self._patience.stop()
         if isinstance(error, QueryError):
             self.query_refused.emit(error)
         else:

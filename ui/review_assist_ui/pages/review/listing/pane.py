@@ -43,6 +43,13 @@ _ORDERS = {
 }
 
 
+class _List(QTableView):
+    """Unlike QListView, it never visits the rows that are out of sight."""
+
+    def keyboardSearch(self, search: str) -> None:
+        """A stray letter would have Qt look through every row."""
+
+
 class ListPane(QFrame):
     selection_changed = Signal()
     bulk_wanted = Signal(object, object)
@@ -75,12 +82,13 @@ class ListPane(QFrame):
         clear = IconButton("close", "Clear the search and filters", navigator.clear_criteria)
         self._narrowing_row = panel(row((self.narrowing, 1), clear, margins=(14, 2, 6, 2)), "strip")
 
-        self.view = QTableView()  # unlike QListView, it never visits the rows that are out of sight
+        self.view = _List()
         self._set_up_view()
         self.setLayout(column(header, self._narrowing_row, (self.view, 1), spacing=0))
         navigator.listed.connect(self.show_state)
         navigator.listed.connect(self._follow)
         navigator.moved.connect(self._follow)
+        navigator.kept_waiting.connect(lambda: self.summary.setText("Finding documents…"))
         self.show_state()
 
     def ask_for_filters(self) -> None:
@@ -160,7 +168,7 @@ class ListPane(QFrame):
         )
 
     def _describe_queue(self) -> str:
-        issue = self._context.matter.issues[self._context.issue or ""]
+        issue = self._context.issues[self._context.issue or ""]
         if issue.model_id:
             return "Not yet coded, likeliest first"
         return "No model yet: most like the request first" if issue.request else "No model yet: code a few"

@@ -1,6 +1,7 @@
 """Saved searches, highlight terms and the hit report."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -28,25 +29,25 @@ _EXAMPLE_TERMS = 'price w/5 (fix* OR agree*)\n"off the record"'
 
 def ask_to_save(parent: QWidget, context: Context, criteria: Criteria) -> Dialog:
     name = line_edit("Name")
-
-    def save() -> None:
-        context.matter.search.save(name.text(), criteria)
-        context.notify(f"Saved as {name.text().strip()}.")
-
     dialog = Dialog(parent, "Save this search", "  ·  ".join(describe(criteria)))
-    return dialog.add(field("Name", name)).ask("Save", save)
+    return dialog.add(field("Name", name)).ask_to_write(
+        "Save",
+        context,
+        lambda: partial(context.matter.search.save, name.text(), criteria),
+        lambda _: context.notify("The search is saved."),
+    )
 
 
 def ask_for_terms(parent: QWidget, context: Context, on_saved: Callable[[], object]) -> Dialog:
     search = context.matter.search
     terms = text_box("Terms", "\n".join(search.highlight_terms()), _EXAMPLE_TERMS, height=180)
-
-    def save() -> None:
-        search.set_highlight_terms(terms.toPlainText().splitlines())
-        on_saved()
-
     dialog = Dialog(parent, "Highlight terms", "These are underlined in every document, for every reviewer.")
-    return dialog.add(field("A word or a search on each line", terms)).ask("Save", save)
+    return dialog.add(field("A word or a search on each line", terms)).ask_to_write(
+        "Save",
+        context,
+        lambda: partial(search.set_highlight_terms, terms.toPlainText().splitlines()),
+        lambda _: on_saved(),
+    )
 
 
 class HitReportDialog(Dialog):

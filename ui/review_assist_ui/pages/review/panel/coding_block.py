@@ -71,7 +71,7 @@ class CodingBlock(QWidget):
         self.privileged.setChecked(bool(coding.privileged))
         for (name, decision), button in self.others.items():
             button.setChecked(coding.decisions.get(name) == decision)
-        if not self.note.isModified():
+        if not self.note.isModified() and self.note.text() != coding.note:
             self.note.setText(coding.note)
             self.note.setCursorPosition(0)
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from review_assist.matter.coding import Decision
@@ -28,6 +29,9 @@ class StateButton(Button):
 
     def nextCheckState(self) -> None:
         pass
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second click would code the next document unseen."""
 
 
 class SmallStateButton(IconButton):

@@ -74,7 +74,9 @@ def _from_pdf(file: IO[bytes], number: int, width: int) -> tuple["Image", int, i
 def _from_picture(file: IO[bytes], number: int, width: int) -> tuple["Image", int, int]:
     from PIL import Image, ImageOps
 
-    with Image.open(file) as picture:
+    from review_assist.readers.image import FORMATS
+
+    with Image.open(file, formats=FORMATS) as picture:
         count = getattr(picture, "n_frames", 1)
         picture.seek(number := min(number, count - 1))
         upright = ImageOps.exif_transpose(picture)

@@ -82,7 +82,7 @@ class Viewer(QFrame):
         self.setLayout(column(self._header, self.find_bar, self._problem_row, (self._faces, 1), spacing=0))
         self._connect()
         self.zoom(0)
-        self.show_nothing("document", "", "")
+        self.show_nothing("", "", "")
 
     @cached_property
     def pages(self) -> PageView:
