@@ -2,6 +2,7 @@
 
 import logging
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -46,15 +47,18 @@ def encoding_of(content: bytes, declared: str | None = None) -> str:
 def _convert(content: bytes, declared: str | None, hint: str | None, is_html: bool) -> "UnicodeDammit":
     from bs4.dammit import EncodingDetector, UnicodeDammit  # slow to import, and most commands never decode
 
-    declared = EncodingDetector.strip_byte_order_mark(content)[1] or declared
+    is_ascii = content.isascii()
+    marked = None if is_ascii else EncodingDetector.strip_byte_order_mark(content)[1]
+    likely, unwanted = _options(marked or declared, hint, is_ascii)
+    return UnicodeDammit(content, is_html=is_html, user_encodings=likely, exclude_encodings=unwanted)
+
+
+@lru_cache(maxsize=256)
+def _options(declared: str | None, hint: str | None, is_ascii: bool) -> tuple[list[str], frozenset[str]]:
+    """The encodings to try first, and those never to try."""
     label = (declared or hint or "").lower()
     if label in _WESTERN:
         declared, label = None, "cp1252"
-    likely = [label] if declared or content.isascii() else ["utf-8", label]
+    likely = [label] if declared or is_ascii else ["utf-8", label]
     unwanted = _GUESSES if declared and _UNICODE.fullmatch(label) else _UNLIKELY
-    return UnicodeDammit(
-        content,
-        is_html=is_html,
-        user_encodings=list(filter(None, likely)),
-        exclude_encodings=unwanted - {label},
-    )
+    return list(filter(None, likely)), unwanted - {label}
