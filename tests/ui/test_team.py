@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QLineEdit
 
+from review_assist.matter.validation import Terms
 from review_assist_ui.shell import link
 
 YES, NO = "responsive", "not_responsive"
@@ -104,3 +105,17 @@ def test_a_frozen_server_is_told_of_and_the_window_goes_on(sit_down, ann, server
         reviewer.dialog.reject()
     reviewer.wait(lambda: not banner.isVisible())
     assert ann.coding.of(document.control_number).decisions == {"Pricing": YES}
+
+
+def test_two_reviewers_share_a_blind_sample(sit_down, manager, ann, bob):
+    manager.coding.decide("RA-0000001", "Pricing", YES)
+    first, second, third = manager.validation.start("Pricing", Terms(size=3)).waiting
+    reviewer = sit_down(ann)
+    reviewer.window.context.review_blind("Pricing", [first, second, third])
+    reviewer.wait()
+    blind = reviewer.window.workspace.blind
+    assert (blind.viewer.document.id, bob.validation.take("Pricing")) == (first, [second])
+    reviewer.press("N")
+    assert blind.viewer.document.id == third
+    reviewer.press("N")
+    assert (reviewer.window.workspace.blind, manager.validation.waiting("Pricing")) == (None, [second])

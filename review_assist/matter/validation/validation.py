@@ -60,6 +60,7 @@ class Validation:
         """The next of the `waiting` documents, or of those `among` either sample's.
 
         In a shared matter they are leased, in place of the last lot, so that no colleague is served them.
+        Take none to hand the last lot back.
         """
         wanted = self.waiting(issue) if among is None else among
         if not self._matter.is_shared:

@@ -39,7 +39,8 @@ class BlindReview(QFrame):
         self.setAccessibleName("Blind review")
         self._context, self._issue, self._ids = context, issue, ids
         self._reader, self._saver = context.reader(self), Saver(context, self)
-        self._decided: dict[int, Decision] = {}  # in this sitting, by place in the sample
+        self._served: list[int] = []  # in this sitting; colleagues may be reading the others
+        self._decided: dict[int, Decision] = {}  # by place among those
         self._place, self._is_ready = 0, False
 
         self.viewer, self.decisions = Viewer(context, can_mark=False), DecisionButtons(self)
@@ -76,6 +77,7 @@ class BlindReview(QFrame):
         )
         Key.PREVIOUS.bind(self, partial(self._step, -1))
         Key.NEXT.bind(self, partial(self._step, 1))
+        self.finished.connect(lambda: context.write(partial(context.matter.validation.take, issue, 0)))
         self._step(0)
 
     def _step(self, step: int) -> None:
@@ -85,9 +87,21 @@ class BlindReview(QFrame):
             and not self._saver.is_moving_on
         ):
             self._place, self._is_ready = self._place + step, False
-            self._reader.run(partial(fetch, self._context.matter, self._ids[self._place]), self._show)
+            self._reader.run(partial(self._fetch, self._place), self._show)
 
-    def _show(self, reading: Reading) -> None:
+    def _fetch(self, place: int) -> Reading | None:
+        matter, served = self._context.matter, set(self._served)
+        rest = [each for each in self._ids if each not in served]
+        ids = self._served[place:] or matter.validation.take(self._issue, 1, rest)
+        return fetch(matter, ids[0]) if ids else None
+
+    def _show(self, reading: Reading | None) -> None:
+        if reading is None:
+            self._context.notify("Colleagues have decided the rest of the sample, or are reading it.")
+            self.finished.emit()
+            return
+        if self._place == len(self._served):
+            self._served.append(reading.document.id)
         self._is_ready = True
         self.viewer.show_document(reading.document, Highlights(), has_images=reading.has_images)
         self.viewer.take_focus()
