@@ -169,7 +169,7 @@ def export_coding(
 ) -> None:
     """Write the coding as import-coding reads it.
 
-    Example: review-assist export-coding Acme.matter coding.csv
+    Example: review-assist export-coding Acme.matter coded.csv
     """
     with open_matter(matter_path) as matter:
         say(matter.reports.coding(out, include_privileged=include_privileged, overwrite=overwrite))

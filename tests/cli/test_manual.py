@@ -1,8 +1,11 @@
 """The manual's examples run, its links lead somewhere, and nothing in them touches the network."""
 
+import json
 import os
 import re
 import shlex
+import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +13,7 @@ from pathlib import Path
 import pytest
 import typer
 
+from review_assist import Matter
 from review_assist.cli.app import app
 from tests.matters import EVIDENCE, mail, planted_texts, write_files
 
@@ -27,6 +31,24 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 open(os.environ["CONNECTIONS"], "a").close()
 """
+# Types each command, then runs each piece of Python. Like a reviewer, it reads a sample before deciding.
+READER = """
+import json, sys
+from review_assist import Matter
+from review_assist.cli.app import app
+for words in json.loads(sys.argv[1]):
+    if words[:2] == ["validate", "decide"]:
+        with Matter("Acme.matter") as matter:
+            waiting = matter.documents.by_ids(matter.validation.waiting("Pricing"))
+            sample = [each.control_number for each in waiting]
+            for number in sample[1:]:
+                matter.validation.decide(number, "Pricing", "not_responsive")
+        words[3] = sample[0]
+    assert not app(words, standalone_mode=False), words
+with Matter("Acme.matter") as matter:
+    for example in sys.argv[2:]:
+        exec(example, {"matter": matter})
+"""
 
 
 def examples(page, language):
@@ -36,6 +58,10 @@ def examples(page, language):
 def commands(page):
     lines = "".join(examples(page, "sh")).replace("\\\n", "").splitlines()
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("review-assist ")]
+
+
+NEED_A_SERVER_OR_A_DOWNLOAD = "cluster.md", "installing.md", "ob-hex.md", "team.md"
+RUN_HERE = [page for page in PAGES if commands(page) and page.name not in NEED_A_SERVER_OR_A_DOWNLOAD]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -54,25 +80,57 @@ def test_examples_use_commands_and_options_that_exist(page):
         assert {word for word in words if word.startswith("--")} <= known
 
 
-def test_the_command_line_and_python_examples_run_with_no_connection(tmp_path):
-    texts, page = list(planted_texts(40).values()), ROOT / "docs" / "command-line.md"
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """A trained Acme.matter, and every file that the examples name."""
+    folder, texts = tmp_path_factory.mktemp("desk"), list(planted_texts(420).values())
     tracker = ("a.html", b'<html><img src="https://tracker.example/a.png"><p>Rates</p></html>')
     mails = {
-        f"{row:02d}.eml": mail(body=text, attach=[tracker] * (row == 39)) for row, text in enumerate(texts)
+        f"mail/{row:03d}.eml": mail(
+            body=text, attach=[tracker] * (row == 419), Date=f"4 Mar {2016 + row % 5} 09:00 +0100"
+        )
+        for row, text in enumerate(texts)
     }
     coding = [
         f"RA-{row + 1:07d},{'Not ' * (EVIDENCE not in text)}Responsive" for row, text in enumerate(texts)
     ]
-    write_files(tmp_path / "mail", mails)
-    write_files(tmp_path, {"coding.csv": "\n".join(["Control Number,Pricing", *coding[:30]])})
-    site = write_files(tmp_path / "site", {"sitecustomize.py": WATCHER})
-    environment = os.environ | {"PYTHONPATH": str(site), "CONNECTIONS": str(tmp_path / "connections")}
+    others = {f"{name}/a.txt": name for name in ("contracts", "Pat Doe", "Lee Roe", "hot", "rest")} | {
+        "coding.csv": "\n".join(["Control Number,Pricing", *coding[:380]]),
+        "VOL01/DATA/VOL01.dat": "þControl Numberþ\x14þTextþ\nþOPP-1þ\x14þTheir words.þ\n",
+        "passwords.txt": "open sesame",
+        "terms.txt": "rival\nprice*",
+        "site/sitecustomize.py": WATCHER,
+    }
+    with Matter(write_files(folder, mails | others) / "Acme.matter", create=True) as matter:
+        matter.ingest(folder / "mail")
+        matter.import_coding(folder / "coding.csv")
+        matter.train("Pricing")
+    return folder
 
-    def run(*arguments):
-        line = [sys.executable, *arguments]
-        return subprocess.run(line, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE).stdout
 
-    assert EVIDENCE.encode() in b"".join(run("-m", "review_assist", *words) for words in commands(page))
-    assert EVIDENCE.encode() in run("-c", *examples(page, "python"))
-    assert (tmp_path / "pricing.pdf").read_bytes().startswith(b"%PDF")
-    assert (tmp_path / "connections").read_text() == ""
+@pytest.mark.parametrize("page", RUN_HERE, ids=lambda page: page.name)
+def test_the_examples_run_with_no_connection(page, desk, tmp_path):
+    folder = shutil.copytree(desk, tmp_path / "desk")
+    if commands(page)[0][:3] == ["ingest", "Acme.matter", "mail/"]:  # it starts from nothing
+        shutil.rmtree(folder / "Acme.matter")
+    environment = os.environ | {
+        "PYTHONPATH": str(folder / "site"),
+        "CONNECTIONS": str(folder / "connections"),
+    }
+    line = [sys.executable, "-c", READER, json.dumps(commands(page)), *examples(page, "python")]
+    done = subprocess.run(line, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert (folder / "connections").read_text() == ""
+    written = [word for words in commands(page) for word in words if re.fullmatch(r"\w+\.\w{3,5}", word)]
+    assert all((folder / name).stat().st_size for name in written)
+
+
+def test_the_watcher_would_notice_a_connection(desk, tmp_path):
+    environment = os.environ | {
+        "PYTHONPATH": str(desk / "site"),
+        "CONNECTIONS": str(tmp_path / "connections"),
+    }
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        script = f"import socket; socket.socket().connect_ex({server.getsockname()})"
+        subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=False)
+    assert "socket.connect" in (tmp_path / "connections").read_text()
