@@ -68,7 +68,7 @@ def main(variant: str) -> None:
         freeze(work)
         print(package(work, name, version("review-assist"), out))
     except subprocess.CalledProcessError as error:
-        sys.exit(f"The build failed at {Path(error.cmd[0]).name}; its message is above.")
+        sys.exit(f"{error.stderr or ''}The build failed at {Path(error.cmd[0]).name}; its message is above.")
     except FileNotFoundError as error:
         sys.exit(f"{error.filename or 'Inno Setup'} is missing; docs/installing.md lists what a build needs.")
 

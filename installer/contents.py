@@ -36,6 +36,7 @@ _UNWANTED_FILES = re.compile(
     | ^(api-ms-win-.*|ucrtbase)\.dll$                # part of Windows since 10
     | ^torch/(bin/(?!torch_shm_manager)|test/|include/|share/)
     | \.dist-info/(direct_url\.json|RECORD)$         # they name folders of the machine that built them
+    | \.dist-info/(licenses|sboms)/                  # in the notices already, and too deep for Windows
     | \.pyi$
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -88,4 +88,5 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _output(*command: str | Path, cwd: Path | None = None) -> str:
-    return subprocess.check_output(command, cwd=cwd, encoding="utf-8").strip()
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=True)
+    return done.stdout.strip()
