@@ -87,10 +87,8 @@ class Batches:
 
     def release(self, issue: str, name: str) -> None:
         """Return what is left of a batch to everyone's queue."""
-        found, names = (
-            self._matter.issues[issue],
-            {each.name.casefold(): each.name for each in self.all(issue)},
-        )
+        found = self._matter.issues[issue]
+        names = {each.name.casefold(): each.name for each in self.all(issue)}
         if (batch := names.get(" ".join(name.casefold().split()))) is None:
             raise ReviewAssistError(f"{found.name} has no batch {name!r}; check its spelling.")
         with self._store.writing() as connection:

@@ -119,7 +119,8 @@ class Team:
             found = assignments.holders(connection, issue_id, [document_id], shared_now(connection))
             if not found or assignments.coded_among(connection, issue_id, found):
                 return None
-        return next((row.reviewer for row in found.values() if row.reviewer != self._matter.reviewer), None)
+        holder: str = found[document_id].reviewer
+        return None if holder == self._matter.reviewer else holder
 
     def pulse(self) -> Pulse:
         """Call every few seconds: it keeps this reviewer's leases alive."""

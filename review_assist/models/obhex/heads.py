@@ -18,10 +18,8 @@ _INPUT_SCALE = 0.3
 _DROPOUT, _CHUNK_DROPOUT = 0.2, 0.1
 _DOCUMENTS_IN_A_STEP, _LEAST_STEPS_IN_A_ROUND = 32, 4
 _MOST_ROUNDS, _ROUNDS_UNTESTED = 40, 10
-_LEAST_PATIENCE, _PATIENT_DOCUMENTS = (
-    3,
-    1000,
-)  # rounds with no gain; a few documents need many to leave a plateau
+# Patience is in rounds with no gain. A few documents need many to leave a plateau.
+_LEAST_PATIENCE, _PATIENT_DOCUMENTS = 3, 1000
 _CHUNKS_AT_ONCE = 20_000
 _FOLDS = 5
 _CS, _C_UNTESTED = (0.001, 0.003, 0.01, 0.03, 0.1), 0.01

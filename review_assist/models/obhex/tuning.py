@@ -19,7 +19,7 @@ from review_assist.models.obhex.files import digest, staged
 from review_assist.models.obhex.heads import ChunkHead, balance
 from review_assist.progress import Progress
 
-_MOST_PARAMETERS = 450_000_000  # at two bytes each, they must fit in one field of the matter's database
+_MOST_PARAMETERS = 250_000_000  # two bytes each, in one field, and PostgreSQL cannot send one over 512 MB
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _CHECKPOINTS_KEPT = 2
 _WARM_UP = 0.1
@@ -32,7 +32,8 @@ def fine_tune(
     with within_memory(), torch.random.fork_rng():
         run = _Run(encoder, pieces, labels)
         checkpoint = cache and cache / CACHE_NAME / f"{run.identity()}.safetensors"
-        run.resume(checkpoint)
+        if checkpoint:
+            run.resume(checkpoint)
         saved = time.monotonic()
         while run.done < len(run.batches):
             try:
@@ -108,12 +109,10 @@ class _Run:
         for old in by_age[:-_CHECKPOINTS_KEPT]:
             old.unlink(missing_ok=True)
 
-    def resume(self, checkpoint: Path | None) -> None:
+    def resume(self, checkpoint: Path) -> None:
         parts: dict[str, dict[str, torch.Tensor]] = {}
         with suppress(OSError, safetensors.SafetensorError):  # without a sound one, start afresh
-            for key, tensor in (
-                safetensors.torch.load(checkpoint.read_bytes()) if checkpoint else {}
-            ).items():
+            for key, tensor in safetensors.torch.load(checkpoint.read_bytes()).items():
                 part, _, name = key.partition("/")
                 parts.setdefault(part, {})[name] = tensor
         if parts:
