@@ -52,6 +52,12 @@ class FolderStore(Store):
 
     @contextmanager
     def writing(self, *, in_turn: bool = True) -> Iterator[Connection]:
+        with self._turn() as connection:
+            migrations.refuse_if_upgraded(connection)
+            yield connection
+
+    @contextmanager
+    def _turn(self) -> Iterator[Connection]:
         with self.explained():
             if not self._database.exists():  # the open file would go on taking writes that nobody can find
                 raise StorageError(f"{self.folder} has been moved or deleted; put it back, or open it anew.")
@@ -88,7 +94,7 @@ class FolderStore(Store):
         with self.reading() as connection:
             if migrations.stored_format(connection) == migrations.CURRENT_FORMAT:
                 return
-        with self.writing() as connection:
+        with self._turn() as connection:
             stored_format = migrations.stored_format(connection)  # again: another process may have gone first
             if stored_format and stored_format < migrations.CURRENT_FORMAT:
                 backups.make(self.folder, f"format-{stored_format}")

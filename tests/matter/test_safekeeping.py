@@ -138,7 +138,6 @@ def test_thinning_keeps_few_backups_and_some_old_ones():
 
 
 def test_a_backup_precedes_a_migration_and_serves_the_older_release(matter, tmp_path):
-    matter.close()
     with next_format():
         for _ in range(2):
             with Matter(matter.path) as migrated:
@@ -146,6 +145,8 @@ def test_a_backup_precedes_a_migration_and_serves_the_older_release(matter, tmp_
     assert [each.reason for each in backups_of(matter.path)] == [f"format-{migrations.CURRENT_FORMAT}"]
     with pytest.raises(ReviewAssistError, match="newer"):
         Matter(matter.path)
+    with pytest.raises(ReviewAssistError, match="newer"):  # it was open all along
+        matter.coding.set_note("RA-0000002", "Too late")
     restore(matter.path, tmp_path / "Old.matter")
     with Matter(tmp_path / "Old.matter") as old:
         assert sum(old.coding.tally("Pricing").values()) == 8

@@ -111,7 +111,7 @@ def import_load_file(
         def work() -> Iterator[tuple[Item, Origin]]:
             for record in table.records():
                 if (key := control_key(record.control_number)) not in stored:
-                    owner = record.custodian or custodian.strip()
+                    owner = record.custodian or storable(custodian).strip()
                     origin = Origin(source, load_id, party, owner, file_id, record.control_number)
                     yield _item(record, wants_children=key not in outline.heads), origin
 

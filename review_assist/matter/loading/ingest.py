@@ -53,7 +53,7 @@ def ingest(
     for path in paths:
         below = {found.path: found for found in walk(path, skip=store.folder)}
         files |= below
-        owners |= dict.fromkeys(below, storable(path.name) if custodian_folders else custodian.strip())
+        owners |= dict.fromkeys(below, storable(path.name if custodian_folders else custodian.strip()))
     if not files:
         raise ReviewAssistError(f"There are no files in {', '.join(map(str, paths))}; check the path.")
     with load_session(matter, read_options(ocr, passwords), progress) as session:

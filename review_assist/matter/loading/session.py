@@ -31,7 +31,7 @@ class Session:
 
     def party_named(self, name: str) -> str:
         """As the matter already spells it, so that a slip of letter case does not make another party."""
-        name = " ".join(name.split()) or OUR_PARTY
+        name = " ".join(storable(name).split()) or OUR_PARTY
         known = [*self._matter.documents.parties(), OUR_PARTY]
         return next((party for party in known if party.casefold() == name.casefold()), name)
 
@@ -42,7 +42,7 @@ class Session:
                 kind=kind,
                 sources=[storable(str(source)) for source in sources],
                 party=party,
-                custodian=custodian.strip(),
+                custodian=storable(custodian).strip(),
                 loaded_by=self._matter.reviewer,
             )
         return self.load_id

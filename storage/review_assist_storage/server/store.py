@@ -73,8 +73,7 @@ class ServerStore(Store):
         with self.explained(), self._engine.begin() as connection:
             if in_turn:
                 connection.exec_driver_sql(_TAKE_TURN)
-            # It may have been upgraded while this computer was asleep, or off the network.
-            migrations.refuse_newer(connection.scalar(text("SELECT version_num FROM alembic_version")))
+            migrations.refuse_if_upgraded(connection)
             self._confirm_holds()
             yield connection
 
