@@ -24,6 +24,7 @@ from typing import TYPE_CHECKING, cast
 if TYPE_CHECKING:
     from review_assist.demo import Mail
     from review_assist_ui.pages.data import DataPage
+    from review_assist_ui.pages.model import ModelPage
     from review_assist_ui.widgets import Dialog
 
 CODED, RERANKS, DECISIONS, ADDED_MAILS = 2000, 5, 200, 5000
@@ -109,6 +110,7 @@ class Session:
         # Before a search can open it, and so have its rationales kept.
         self._open_long(self.context.matter.setting("benchmark")["long"])
         self._search_and_sort()
+        self._open_pages_and_dialogs()
         data = cast("DataPage", self.driver.window.show_page("Data"))
         self._read_during("ingest", data.add_paths([added]))
         self._read_during("training", self.page.ask_to_train())
@@ -129,8 +131,10 @@ class Session:
         self._review()
 
     def _rerank(self) -> None:
+        from review_assist_ui.context import Change
+
         learnt: list[None] = []
-        self.page.learner.learnt.connect(lambda: learnt.append(None))
+        self.context.changed.connect(lambda change: learnt.append(None) if change & Change.MODEL else None)
         waits = []
         for _ in range(RERANKS):
             learnt.clear()
@@ -163,6 +167,31 @@ class Session:
             sorts.append(self._timed(partial(order.activated.emit, place), self._has_rows))
         self.figures |= {"search, slowest": max(searches), "sort, slowest": max(sorts)}
         self._rest()
+
+    def _open_pages_and_dialogs(self) -> None:
+        """Each for the first time, and until all that it reads has been shown."""
+        from PySide6.QtWidgets import QDialog
+
+        from review_assist_ui.shell.issues import edit_issue
+
+        window, pages, waits = self.driver.window, {}, []
+        for name in ("Data", "Model", "Validate", "Reports"):
+            self.figures[f"{name} page open"] = self._timed(partial(window.show_page, name), self._is_idle)
+            pages[name] = window.show_page(name)
+        data = cast("DataPage", pages["Data"])
+        for ask in (
+            self.page.list.ask_for_filters,
+            self.page.ask_to_train,
+            cast("ModelPage", pages["Model"]).ask_to_train,
+            partial(edit_issue, window, self.context),
+            partial(data.add_paths, [Path.home()]),
+            data.counsel.edit,
+            data.populations.ask_for_new,
+        ):
+            waits.append(self._timed(ask, self._is_idle))
+            for dialog in window.findChildren(QDialog):
+                dialog.reject()
+        self.figures["dialog open, slowest"] = max(waits)
 
     def _open_long(self, document_id: int) -> None:
         opening = self._timed(
@@ -210,6 +239,9 @@ class Session:
         self.driver.pause(0.3)
         parts = self.context, self.page.learner, self.page.preparer, self.page.navigator
         self.driver.until(lambda: not any(part.is_busy for part in parts))
+
+    def _is_idle(self) -> bool:
+        return not self.context.is_busy
 
     def _has_rows(self) -> bool:
         navigator = self.page.navigator

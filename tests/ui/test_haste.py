@@ -64,6 +64,16 @@ def test_keys_do_nothing_until_another_issues_queue_and_rationales_have_come(rev
     assert matter.coding.marks(document.text_id, "Safety") == []
 
 
+def test_a_late_search_does_not_turn_the_next_one_into_coding_keys(reviewer, monkeypatch):
+    box, before = reviewer.window.workspace.top_bar.search, reviewer.page.matter.coding.tally("Pricing")
+    with slow(monkeypatch, reviewer.page.matter.search, "select"):
+        reviewer.type("/rival\r/to")
+    reviewer.wait()
+    reviewer.type("ner")
+    reviewer.wait()
+    assert (box.text(), reviewer.page.matter.coding.tally("Pricing")) == ("toner", before)
+
+
 def test_a_page_does_not_show_one_issue_under_the_name_of_another(reviewer, monkeypatch):
     page = reviewer.window.show_page("Validate")
     reviewer.wait()

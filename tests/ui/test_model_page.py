@@ -27,16 +27,25 @@ def template(tmp_path_factory):
 def show(show_page):
     def show(matter, tab="Overview"):
         page = show_page(matter, "Model")
-        page.tab = tab and page.show_tab(tab)
+        page.tab = tab and show_tab(page, tab)
         page.wait()
         return page
 
     return show
 
 
+def show_tab(page, name):
+    page.tab_bar.setCurrentIndex([page.tab_bar.tabText(n) for n in range(page.tab_bar.count())].index(name))
+    return page._tabs[name]
+
+
+def point_of(chart, x, y):
+    return chart.plot.mapFromScene(chart.plot.getViewBox().mapViewToScene(QPointF(x, y)))
+
+
 def drag(qtbot, chart, to):
     viewport = chart.plot.viewport()
-    start, end = (chart.plot.point_of(x, 0.5).toPoint() for x in (chart.handle.value(), to))
+    start, end = (point_of(chart, x, 0.5) for x in (chart.handle.value(), to))
     qtbot.mouseMove(viewport, start + QPoint(0, 1))
     qtbot.wait(20)
     qtbot.mousePress(viewport, LEFT, pos=start)
@@ -47,7 +56,7 @@ def drag(qtbot, chart, to):
 
 
 def click(qtbot, chart, x, y):
-    qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=chart.plot.point_of(x, y).toPoint())
+    qtbot.mouseClick(chart.plot.viewport(), LEFT, pos=point_of(chart, x, y))
 
 
 def click_row(qtbot, table, number):
@@ -150,7 +159,7 @@ def test_training_checks_the_settings_then_runs_and_measures(show, tmp_path, qtb
         assert not page.train.isEnabled()
         qtbot.waitUntil(page.tab.verdict.isVisible, timeout=60_000)
         assert page.tab.headline.text().startswith("The snippet model")
-        assert "snippet_words=20" in page.show_tab("History").models.table.rows[0]
+        assert "snippet_words=20" in show_tab(page, "History").models.table.rows[0]
 
 
 def test_measuring_can_be_cancelled(show, matter, qtbot):

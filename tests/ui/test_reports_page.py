@@ -38,6 +38,7 @@ def choose(choice, value):
 def test_privileged_text_goes_into_one_file_only_and_on_request(show, matter, save):
     page = show(matter)
     card = page.rationales
+    assert not page.no_counsel.isVisible()
     assert "is withheld for privilege" in card.summary.text()
     choose(card.format, ".html")
     page.include_privileged.click()
@@ -100,6 +101,7 @@ def test_the_overlay_the_volume_and_the_audit_trail(show, matter, save, tmp_path
 def test_without_a_model_only_what_needs_one_is_refused(show, tmp_path):
     with coded_matter(tmp_path, 8, 8) as matter:
         page = show(matter)
+        assert page.no_counsel.isVisible()
         assert "no model yet" in page.rationales.summary.text()
         cards = page.rationales, page.overlay, page.process, page.logs, page.volume
         assert [card.save.isEnabled() for card in cards] == [False, False, True, True, True]

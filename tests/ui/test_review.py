@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLi
 from review_assist.matter.coding import Decision, How
 from review_assist.matter.search import Criteria
 from review_assist_ui.pages.review.listing import search_tools
+from review_assist_ui.widgets import Table
 from tests.matters import EVIDENCE, mail, matter_of
 
 
@@ -154,6 +155,13 @@ def test_a_bad_query_is_explained_where_it_goes_wrong(reviewer):
     assert box.selectedText() == "OR"
     assert "needs a term after it" in box.problem.label.text()
     assert reviewer.listed == listed
+
+
+def test_the_examples_of_searches_all_run(reviewer, trained_matter):
+    examples = reviewer.window.workspace.top_bar.search.show_examples().findChild(Table).rows
+    assert examples
+    for query, _ in examples:
+        trained_matter.search.check(query)
 
 
 def test_filters_and_saved_searches(reviewer, trained_matter):

@@ -39,6 +39,9 @@ def test_from_a_folder_of_mail_to_highlighted_rationales(sit_down, tmp_path):
     reviewer = sit_down(learns=True)
     click(reviewer, "New matter")
     reviewer.type("Acme v. Zenith")
+    reviewer.dialog.findChild(FolderField).edit.setText("Matters")
+    reviewer.press("Return")
+    assert "whole path" in reviewer.dialog.problem.label.text()
     reviewer.dialog.findChild(FolderField).edit.setText(str(tmp_path))
     reviewer.press("Return")
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QFont
 from PySide6.QtWidgets import QLabel
 
+from review_assist import Matter
 from review_assist.demo.files import make_pdf
 from review_assist_ui.offsets import Offsets
 from review_assist_ui.pages.review.viewer import natives
@@ -143,6 +144,19 @@ def test_pages_of_a_tiff_and_a_pdf_and_a_workbook_as_a_table(sit_down, tmp_path)
     cells = viewer.sheets.table.model()
     assert viewer.sheets.isVisible()
     assert [cells.index(cells.rowCount() - 1, column).data() for column in range(2)] == ["Valve", "12"]
+
+
+def test_a_productions_images_are_its_pages(sit_down, tmp_path):
+    files = {f"{n}.tif": pdf_builders.saved("TIFF", pdf_builders.picture_of(f"Page {n}")) for n in (1, 2)}
+    write_files(tmp_path, files | {"v.opt": "P1,V,1.tif,Y,,,2\nP2,V,2.tif,,,,"})
+    with Matter(tmp_path / "New.matter", create=True) as matter:
+        matter.import_load_file(matter.open_load_file(tmp_path / "v.opt"), ocr=False)
+        reviewer = sit_down(matter)
+    pages = reviewer.page.viewer.pages
+    first = pages.picture.pixmap().toImage()
+    reviewer.press("Right")
+    assert pages.place.text() == "Page 2 of 2"
+    assert pages.picture.pixmap().toImage() != first
 
 
 def test_an_encrypted_pdf_says_what_to_do(sit_down, tmp_path):

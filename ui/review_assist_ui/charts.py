@@ -194,10 +194,6 @@ class _Plot(pg.PlotWidget):  # type: ignore[misc]
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
 
-    def point_of(self, x: float, y: float) -> QPointF:
-        """Where a value lies in the viewport."""
-        return QPointF(self.mapFromScene(self.getViewBox().mapViewToScene(QPointF(x, y))))
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         target = self._target_under(event)

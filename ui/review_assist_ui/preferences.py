@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ class Preferences:
         folder = os.environ.get("REVIEW_ASSIST_CONFIG") or platformdirs.user_config_dir(
             "Review Assist", False
         )
-        Path(folder).mkdir(0o700, parents=True, exist_ok=True)  # even matters' names are confidential
+        with suppress(OSError):  # then nothing is remembered
+            Path(folder).mkdir(0o700, parents=True, exist_ok=True)  # even matters' names are confidential
         self._settings = QSettings(str(Path(folder, "window.ini")), QSettings.Format.IniFormat)
 
     def get(self, name: str, default: Any = None) -> Any:

@@ -10,6 +10,7 @@ from review_assist.matter.location import Address, Location, locate
 from review_assist.matter.team.team import remember_password, with_password
 from review_assist_ui.context import Context
 from review_assist_ui.widgets import Dialog, field, line_edit
+from review_assist_ui.widgets.dialogs import full_path
 
 _EXAMPLE = "postgresql://login@server/matter"
 _WIDTH = 540
@@ -41,6 +42,8 @@ def ask_to_copy(parent: QWidget, context: Context) -> Dialog:
             raise ReviewAssistError("Type an address, or a new folder's path.")
         if isinstance(target := locate(typed), Address):
             target = with_password(target, password.text())
+        else:
+            target = full_path(typed)
         job = context.run_job("Copying", "copy_to", target)
         job.done.connect(lambda copied: Dialog(parent, "The copy is complete", str(copied)).tell())
 

@@ -99,7 +99,7 @@ class Workspace(QWidget):
 
     def _connect_search(self, review: "ReviewPage") -> None:
         search = self.top_bar.search
-        review.query_changed.connect(search.setText)
+        review.query_changed.connect(search.show_query)
         review.navigator.query_refused.connect(lambda error: search.refuse(str(error), error.position))
 
     def _review_blind(self, issue: str, ids: list[int]) -> None:

@@ -28,7 +28,7 @@ Action = Callable[[], object]
 
 
 class Button(QPushButton):
-    """Roles: primary (one to a page), danger, quiet and link. Icons are named in `theme.icons.PATHS`."""
+    """Roles: primary (one to a page), quiet and link. Icons are named in `theme.icons.PATHS`."""
 
     def __init__(
         self, text: str, on_click: Action | None = None, role: str = "", *, icon: str = "", tip: str = ""
@@ -67,7 +67,7 @@ class Button(QPushButton):
         return content.sizeHint() if content else super().sizeHint()
 
     def _draw_icon(self) -> None:
-        colours = {"primary": "on_action", "link": "accent", "danger": "danger"}
+        colours = {"primary": "on_action", "link": "accent"}
         self.setIcon(make_icon(self._icon, colours.get(self.property("role"), "muted")))
 
 

@@ -114,7 +114,14 @@ class FolderField(QWidget):
     def path(self) -> Path:
         if not (typed := self.edit.text().strip().strip('"')):
             raise ReviewAssistError(f"“{self.edit.accessibleName()}” needs a folder; choose one.")
-        return Path(typed).expanduser()
+        return full_path(typed)
+
+
+def full_path(typed: str) -> Path:
+    """A window has no current folder that its user knows of."""
+    if not (path := Path(typed).expanduser()).is_absolute():
+        raise ReviewAssistError(f"“{typed}” does not say where it is; give the folder's whole path.")
+    return path
 
 
 def confirm(parent: QWidget, title: str, text: str, verb: str, on_accept: Action) -> Dialog:

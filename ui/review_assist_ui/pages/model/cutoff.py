@@ -43,11 +43,13 @@ class Readout(QWidget):
     def __init__(self, name: str, on_open: Callable[[], object]) -> None:
         super().__init__()
         self.value, self.remark = Label("–", "figure"), OneLine("", "small")
-        self.link, label = Button("", on_open, "link"), OneLine(name)
-        label.setContentsMargins(0, 7, 0, 0)  # to share the figure's baseline
+        self.link, self.name = Button("", on_open, "link"), OneLine(name)
+        self.name.setContentsMargins(0, 7, 0, 0)  # to share the figure's baseline
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(
-            column(row(self.value, (label, 1)), row(self.remark, self.link, STRETCH, spacing=4), spacing=0)
+            column(
+                row(self.value, (self.name, 1)), row(self.remark, self.link, STRETCH, spacing=4), spacing=0
+            )
         )
 
     def set(self, value: str, remark: str, link: str = "") -> None:
@@ -103,10 +105,12 @@ class CutoffCard(Card):
         self._ranking = diagnosis.ranking(diagnosis.method) if diagnosis else None
         self._measured.setVisible(bool(diagnosis))
         if diagnosis:
+            self.recall.name.setText(f"recall, on {diagnosis.scope}")
+            self.precision.name.setText(f"precision, on {diagnosis.scope}")
             self.curves.draw(partial(self._draw_curves, diagnosis))
             self._curves_note.setText(
                 "Recall is the share of responsive documents found, and precision the share of those "
-                f"predicted that are responsive. Measured on {diagnosis.scope}."
+                "predicted that are responsive."
             )
         is_moving = self._unsaved or self.curves.handle.moving or self.histogram.handle.moving
         self._show_cutoff(self.spin.value() if is_moving else state.issue.cutoff)

@@ -56,10 +56,6 @@ class ModelPage(Page):
         else:
             self._reader.run(lambda: State.read(self.matter, issue), self._take)
 
-    def show_tab(self, name: str) -> Tab:
-        self.tab_bar.setCurrentIndex(list(_TABS).index(name))
-        return self._tabs[name]
-
     def ask_to_train(self) -> TrainingDialog | None:
         return TrainingDialog(self, self.state, self._start_training) if self.state else None
 

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QCheckBox
 from review_assist_ui.context import Context
 from review_assist_ui.pages.base import Page
 from review_assist_ui.pages.reports.cards import LogCard, OverlayCard, ProcessCard, RationaleCard, VolumeCard
-from review_assist_ui.widgets import Notice, row
+from review_assist_ui.widgets import Button, Notice, row
 
 _SAFE = (
     "The text of privileged and possibly privileged documents is left out. So is that of their families, "
     "duplicates and identical files, and of mail in the thread of one that is coded privileged."
 )
+_NO_COUNSEL = "No counsel are listed, so nothing is flagged as possibly privileged."
 _UNSAFE = "The next file that you write will hold privileged text. Take care where it goes."
 
 
@@ -22,12 +23,17 @@ class ReportsPage(Page):
         switch.setAccessibleName("Include privileged text in the next file")
         switch.toggled.connect(lambda: self.refresh() if self.isVisible() else None)
         self.privilege = Notice(_SAFE, "privilege", switch)
+        self._reader = context.reader(self)
+        self.no_counsel = Notice(
+            "", "warning", Button("List them on Data", lambda: context.go_to("Data"), "link")
+        )
         self.rationales, self.process = RationaleCard(context, switch), ProcessCard(context, switch)
         self.overlay, self.volume = OverlayCard(context, switch), VolumeCard(context, switch)
         self.logs = LogCard(context, switch)
         self.lay_out("Reports", "For the partner, the court and your review platform.")
         self.add(
             self.privilege,
+            self.no_counsel,
             self.rationales,
             row((self.process, 1), (self.logs, 1), spacing=16),
             row((self.overlay, 1), (self.volume, 1), spacing=16),
@@ -39,6 +45,10 @@ class ReportsPage(Page):
             return
         self.privilege.set(
             *((_UNSAFE, "danger") if self.include_privileged.isChecked() else (_SAFE, "privilege"))
+        )
+        self._reader.run(
+            lambda: self.matter.privilege.counsel(),
+            lambda names: self.no_counsel.set("" if names else _NO_COUNSEL),
         )
         for card in (self.rationales, self.process, self.overlay, self.volume, self.logs):
             card.refresh()

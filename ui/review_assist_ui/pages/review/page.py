@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QLineEdit, QSplitter
 
 from review_assist.matter.coding import Decision, How, Undone
 from review_assist.matter.documents import Document
@@ -105,7 +105,7 @@ class ReviewPage(Page):
     def _connect(self) -> None:
         coding, navigator = self.panel.coding, self.navigator
         navigator.listed.connect(self._listed)
-        navigator.narrowed.connect(self.take_focus)  # so that the next key codes, and is not typed
+        navigator.narrowed.connect(self._take_idle_focus)
         navigator.moved.connect(self._open)
         navigator.kept_waiting.connect(self._ask_for_patience)
         self.desk.shown.connect(self._shown)
@@ -140,6 +140,11 @@ class ReviewPage(Page):
     def _codable(self) -> Document | None:
         """The open document, unless another is about to take its place."""
         return None if self.coder.is_moving_on or self.navigator.is_leaving else self.desk.document
+
+    def _take_idle_focus(self) -> None:
+        """The next key then codes; but the rest of a word that is being typed must not."""
+        if not isinstance(self.window().focusWidget(), QLineEdit):
+            self.take_focus()
 
     def _list_again(self) -> None:
         """Only a new question of the user's own takes them from the open document."""
@@ -258,6 +263,7 @@ class ReviewPage(Page):
         if issue := self.context.issue:
             names = list(self.context.issues)
             self.context.choose_issue(names[(names.index(issue) + 1) % len(names)])
+            self.context.notify(f"Now coding for {self.context.issue}.")
 
     def _take_new_model(self) -> None:
         """One that was learnt in the background leaves the open document's highlights as they are."""

@@ -9,7 +9,7 @@ from review_assist import ReviewAssistError
 from review_assist.matter.validation import Convention, Plan, Terms
 from review_assist_ui.context import Change, Context
 from review_assist_ui.formats import count
-from review_assist_ui.pages.validate.parts import size_box
+from review_assist_ui.pages.validate.parts import SizeBox
 from review_assist_ui.widgets import (
     STRETCH,
     Button,
@@ -45,7 +45,7 @@ class PlanCard(Card):
         self._target = 0.0
         self._population: str | None = None
         self.convention, self._description = Segments(*_CONVENTIONS), Label("", "muted", wrap=True)
-        self.sample_size = size_box(0, least=0)
+        self.sample_size = SizeBox(0, least=0)
         self.sample_size.setSpecialValueText("Automatic")
         self.sample_size.setFixedWidth(190)
         self.uses_cutoff = QCheckBox("Unreviewed documents above the cutoff will be produced")

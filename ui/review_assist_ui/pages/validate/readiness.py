@@ -7,7 +7,7 @@ from review_assist.matter.validation import DEFAULT_CONTROL_SIZE, Advice, Contro
 from review_assist_ui.charts import DASHED, SOLID, Chart, Series, round_ticks
 from review_assist_ui.context import Change, Context
 from review_assist_ui.formats import count
-from review_assist_ui.pages.validate.parts import set_badge, size_box
+from review_assist_ui.pages.validate.parts import SizeBox, set_badge
 from review_assist_ui.widgets import (
     STRETCH,
     Button,
@@ -101,7 +101,7 @@ class ControlCard(Card):
     def _ask(self) -> None:
         context, issue, earlier = self._context, self._context.issue, self._control_set
         population = earlier.population if earlier else self._population
-        size = size_box(earlier.size if earlier else DEFAULT_CONTROL_SIZE)
+        size = SizeBox(earlier.size if earlier else DEFAULT_CONTROL_SIZE)
 
         def prepare() -> Callable[[], object]:
             return partial(context.matter.validation.draw_control_set, issue or "", size.value(), population)

@@ -1,6 +1,7 @@
 """Drawing a page of a PDF, a TIFF or a production's images."""
 
 import io
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -26,16 +27,14 @@ class Drawn(NamedTuple):
 
 def draw_page(matter: Matter, document: Document, number: int, width: int) -> Drawn:
     """A production's own images come first: they bear its redactions and stamps."""
-    from review_assist.readers.page_images import unpack
-
     try:
         if packed := matter.documents.open_native(document.control_number, page_images=True):
-            with packed:
-                images = list(unpack(packed))
+            with packed, zipfile.ZipFile(packed) as archive:
+                images = archive.infolist()
+                image = io.BytesIO(archive.read(images[place := min(number, len(images) - 1)]))
             if len(images) > 1:
-                number = min(number, len(images) - 1)
-                return Drawn(_draw(io.BytesIO(images[number]), 0, width).image, number, len(images))
-            return _draw(io.BytesIO(images[0]), number, width)
+                return Drawn(_draw(image, 0, width).image, place, len(images))
+            return _draw(image, number, width)
         with matter.documents.open_native(document.control_number) or io.BytesIO() as native:
             return _draw(native, number, width)
     except ReviewAssistError:

@@ -84,6 +84,7 @@ class TextView(QTextEdit):
         self.text, self._regions, self.highlights = text, regions, highlights
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self._lay_out(focus[0])
+        self._scroll_to(0, 0)
         self.reveal(*focus)
 
     def set_highlights(self, highlights: Highlights) -> None:
