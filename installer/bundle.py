@@ -38,8 +38,8 @@ def freeze(work: Path) -> None:
 
 
 def windows_installer(work: Path, name: str, release: str, out: Path) -> Path:
-    usual_place = Path(os.environ["PROGRAMFILES(X86)"], "Inno Setup 6", "ISCC.exe")
-    compiler = shutil.which("iscc") or usual_place
+    homes = (Path(os.environ[variable]) for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)"))
+    compiler = next((path for home in homes for path in home.glob("Inno Setup */ISCC.exe")), "iscc")
     path = out / f"{name}-{release}-setup.exe"
     options = ["/Q", f"/DVersion={release}", f"/DWork={work}", f"/O{out}", f"/F{path.stem}"]
     subprocess.run([compiler, *options, HERE / "windows.iss"], check=True)

@@ -40,19 +40,15 @@ Filename: "{app}\Review Assist.exe"; Description: "Open Review Assist"; Flags: p
 [Code]
 procedure SetOnPath(Wanted: Boolean);
 var
-  Root, Place: Integer;
+  Place: Integer;
   Key, Path, Entry: String;
 begin
-  Root := HKEY_CURRENT_USER;
   Key := 'Environment';
   if IsAdminInstallMode then
-  begin
-    Root := HKEY_LOCAL_MACHINE;
     Key := 'SYSTEM\CurrentControlSet\Control\Session Manager\Environment';
-  end;
   Path := '';
   // A PATH that cannot be read must not be overwritten.
-  if RegValueExists(Root, Key, 'Path') and not RegQueryStringValue(Root, Key, 'Path', Path) then
+  if RegValueExists(HKEY_AUTO, Key, 'Path') and not RegQueryStringValue(HKEY_AUTO, Key, 'Path', Path) then
     Exit;
   Entry := ';' + ExpandConstant('{app}');
   Place := Pos(Uppercase(Entry + ';'), Uppercase(Path + ';'));
@@ -62,7 +58,7 @@ begin
     Path := Path + Entry
   else
     Delete(Path, Place, Length(Entry));
-  RegWriteExpandStringValue(Root, Key, 'Path', Path);
+  RegWriteExpandStringValue(HKEY_AUTO, Key, 'Path', Path);
 end;
 
 procedure CurStepChanged(CurStep: TSetupStep);
