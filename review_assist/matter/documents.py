@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from typing import IO, Any
 
 from review_assist.errors import ReviewAssistError
-from review_assist.exchange.writers.wording import counted
 from review_assist.matter.collection import cut_into_blocks
+from review_assist.plurals import counted
 from review_assist.status import Status
 from review_assist.text.regions import Region, RegionKind
 from review_assist_storage import Connection, Row, Store, documents, natives, overview, texts

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import orjson
 
 from review_assist.exchange.output import new_file
-from review_assist.exchange.writers.wording import counted
 from review_assist.matter.explaining import Explanation, explain_texts
 from review_assist.matter.models import ModelInfo
 from review_assist.models.registry import get_method
+from review_assist.plurals import counted
 from review_assist.progress import Progress, silent
 from review_assist_storage import coding, models
 from review_assist_storage.tables.coding import PRIVILEGE_FIELD

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from review_assist.errors import ReviewAssistError
-from review_assist.exchange.writers.wording import counted
 from review_assist.matter.coding import Decision, How
 from review_assist.matter.groups import Groups
 from review_assist.matter.issues import Issue
@@ -17,6 +16,7 @@ from review_assist.matter.models import ModelInfo
 from review_assist.models.contract import Mark, Model, TrainingSet, Workload
 from review_assist.models.registry import DEFAULT_METHOD, get_method
 from review_assist.models.settings import parse_settings
+from review_assist.plurals import counted
 from review_assist.progress import Progress, silent
 from review_assist.text.corpus import Corpus
 from review_assist.text.words import word_spans

@@ -16,7 +16,8 @@ import typst
 from pypdf import PdfWriter
 
 from review_assist.exchange.writers.paper import COLOURS, Block, Card, Paper, Table
-from review_assist.exchange.writers.wording import counted, is_right_to_left, one_line, printable
+from review_assist.exchange.writers.wording import is_right_to_left, one_line, printable
+from review_assist.plurals import counted
 
 _TEXT_FONT = "Libertinus Serif"
 # Tried in this order, where installed, before any other: Linux's, then Windows's, then macOS's.

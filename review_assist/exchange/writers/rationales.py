@@ -6,7 +6,8 @@ from pathlib import Path
 from review_assist.exchange.writers.contract import WORK_PRODUCT, Entry, Quotation, Results
 from review_assist.exchange.writers.paper import Block, Card, FactList, Heading, Paper, Paragraph, Passage
 from review_assist.exchange.writers.sheets import Cell, Column, Sheet, write_csv
-from review_assist.exchange.writers.wording import counted, spell_date
+from review_assist.exchange.writers.wording import spell_date
+from review_assist.plurals import counted
 
 _TITLE = "Rationale report"
 _HOW_TO_READ = (

@@ -37,7 +37,3 @@ def spell_date(moment: datetime) -> str:
 
 def spell_time(moment: datetime) -> str:
     return f"{spell_date(moment)}, {moment:%H:%M} UTC"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,13 +7,14 @@ from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING
 
 from review_assist.exchange.writers.paper import Block, FactList, Heading, Paper, Paragraph, Table
-from review_assist.exchange.writers.wording import counted, spell_date, spell_time
+from review_assist.exchange.writers.wording import spell_date, spell_time
 from review_assist.matter.coding import Decision, How
 from review_assist.matter.exporting import cautions
 from review_assist.matter.issues import Issue
 from review_assist.matter.reports.summary import matter_notices, model_facts, prepared_fact, validation_fact
 from review_assist.matter.validation import STRATA_HEADER, Attempt
 from review_assist.models.registry import get_method, is_installed
+from review_assist.plurals import counted
 from review_assist.quality.intervals import percent, plain_percent
 from review_assist.status import Status
 from review_assist_storage import coding, loading, quality

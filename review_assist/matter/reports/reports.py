@@ -13,7 +13,6 @@ from review_assist.exchange.writers.contract import WORK_PRODUCT, Exporter, Resu
 from review_assist.exchange.writers.paper import write_paper
 from review_assist.exchange.writers.registry import exporter_for, exporters
 from review_assist.exchange.writers.sheets import Sheet, sheet_writer
-from review_assist.exchange.writers.wording import counted
 from review_assist.matter.explaining import Explanation
 from review_assist.matter.exporting import (
     Exported,
@@ -31,6 +30,7 @@ from review_assist.matter.reports.entries import entries
 from review_assist.matter.reports.logs import CodingSheets
 from review_assist.matter.reports.process import process_paper
 from review_assist.matter.reports.volumes import Delivery, Volume
+from review_assist.plurals import counted
 from review_assist.progress import Progress, silent
 from review_assist_storage import reports
 

@@ -3,10 +3,11 @@
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from review_assist.exchange.writers.wording import counted, spell_date, spell_time
+from review_assist.exchange.writers.wording import spell_date, spell_time
 from review_assist.matter.demo import SYNTHETIC_NOTICE
 from review_assist.matter.models import ModelInfo
 from review_assist.models.registry import get_method
+from review_assist.plurals import counted
 
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
