@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from review_assist import Matter
 from review_assist_storage.migrations import SCRIPTS
 from review_assist_storage.tables import metadata
-from tests.formats.keeping import ISSUE, KEPT, METHODS, describe
+from tests.formats.keeping import ISSUE, KEPT, METHODS, THREAD, describe
 from tests.matters import EVIDENCE, write_files
 
 FORMATS = sorted(path.name[:4] for path in SCRIPTS.glob("versions/[0-9]*.py"))
@@ -52,6 +52,7 @@ def test_its_models_score_as_they_did_and_still_explain(matter):
 
 def test_work_goes_on(matter, tmp_path):
     matter.ingest(write_files(tmp_path / "new", {"new.txt": f"{EVIDENCE}, said the newcomer."}))
+    assert matter.ingest(write_files(tmp_path / "again", THREAD)).added.read == 0  # all are known as copies
     (added,) = matter.search.documents("newcomer")
     matter.coding.decide(added.control_number, ISSUE, "responsive")
     matter.train(ISSUE)

@@ -170,3 +170,9 @@ def test_a_script_needs_no_main_guard(tmp_path):
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert done.stdout == "1 found = 1 read + 0 duplicates.\n"
+
+
+def test_a_redirected_mail_is_no_copy_of_the_first(tmp_path):
+    files = {"a.eml": mail(), "b.eml": mail(Resent_To="cy@c.example"), "c.eml": mail(X_Folder="Sent")}
+    with matter_of(tmp_path, files) as matter:
+        assert [each.duplicate_of for each in matter.documents] == [None, None, "RA-0000001"]

@@ -20,7 +20,7 @@ def fingerprint(record: Record) -> bytes:
     header = next((region for region in record.regions if region.kind == RegionKind.MAIL_HEADER), None)
     if header is None or record.status != Status.OK or record.date is None:
         return bytes.fromhex(record.native.sha256) if record.native else b""
-    parts = [record.fields.get(name, "") for name in ("from", "to", "cc", "bcc", "subject")]
+    parts = [record.fields.get(name, "") for name in ("from", "to", "cc", "bcc", "resent_to", "subject")]
     parts += [record.date.isoformat(), record.text[header.end :].strip()]
     return hashlib.sha256("\0".join(parts).encode()).digest()
 

@@ -11,11 +11,11 @@ from review_assist.exchange.output import new_folder
 from review_assist.exchange.writers.contract import WORK_PRODUCT
 from review_assist.exchange.writers.sheets import Cell, Column
 from review_assist.exchange.writers.volume import VolumeDocument, write_volume
-from review_assist.exchange.writers.wording import counted
 from review_assist.matter.coding import Decision
 from review_assist.matter.exporting import withheld_among
 from review_assist.matter.reports.summary import matter_notices, prepared_fact
 from review_assist.matter.team.conflicts import disputed_privilege
+from review_assist.plurals import counted
 from review_assist.progress import Progress
 from review_assist_storage import Row, coding, reports
 
@@ -173,7 +173,8 @@ class Volume:
                 document.kind,
                 "; ".join(filter(None, self._custodians_of(document.id))),
                 document.author,
-                *(document.fields.get(name, "") for name in ("to", "cc", "bcc")),
+                "; ".join(filter(None, map(document.fields.get, ("to", "resent_to")))),
+                *(document.fields.get(name, "") for name in ("cc", "bcc")),
                 why,
             ]
 
