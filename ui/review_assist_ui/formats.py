@@ -3,10 +3,7 @@
 import re
 from datetime import datetime
 
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    """As in "1 document" and "1,200 documents"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+from review_assist.plurals import counted
 
 
 def day(moment: datetime | None) -> str:
@@ -31,7 +28,7 @@ def file_size(size: int) -> str:
     for unit, scale in (("GB", 1e9), ("MB", 1e6), ("KB", 1e3)):
         if size >= scale:
             return f"{size / scale:.1f} {unit}"
-    return count(size, "byte")
+    return counted(size, "byte")
 
 
 def file_name(text: str) -> str:

@@ -12,8 +12,8 @@ from review_assist import Matter, ReviewAssistError, plugins
 from review_assist.errors import ServerAwayError, SignInError
 from review_assist.failures import explain_failure
 from review_assist.matter.location import Location
+from review_assist.plurals import counted
 from review_assist_ui.context import Context
-from review_assist_ui.formats import count
 from review_assist_ui.keys import Key
 from review_assist_ui.pages.base import Page
 from review_assist_ui.pages.start import StartPage
@@ -129,7 +129,7 @@ class MainWindow(QMainWindow):
         def mention(failures: list[str]) -> None:
             if failures:
                 self.toast.say(
-                    f"{count(len(failures), 'plugin')} could not be loaded. See About Review Assist."
+                    f"{counted(len(failures), 'plugin')} could not be loaded. See About Review Assist."
                 )
 
         Runner(ThreadPoolExecutor(1, "plugins"), self.show_error, self).run(plugins.failures, mention)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from review_assist import Matter
 from review_assist.matter.coding import Decision
+from review_assist.plurals import counted
 from review_assist_ui import formats
 from review_assist_ui.context import Context
 from review_assist_ui.jobs import Job
@@ -56,7 +57,7 @@ class StatusLine(QFrame):
 def _read(matter: Matter, issue: str | None) -> tuple[str, datetime | None]:
     total = len(matter.documents)
     if issue is None:
-        return formats.count(total, "document"), None
+        return counted(total, "document"), None
     tally = matter.coding.tally(issue)
     text = f"{sum(tally.values()):,} of {total:,} coded  ·  {tally[Decision.RESPONSIVE]:,} responsive"
     return text, matter.models.current(issue).finished_at if matter.issues[issue].model_id else None

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from review_assist import Matter
 from review_assist.failures import explain_failure
 from review_assist.matter.loading.report import LoadReport
+from review_assist.plurals import counted
 from review_assist.progress import Progress
-from review_assist_ui import formats
 from review_assist_ui.context import Context
 from review_assist_ui.pages.data.adding import Load, Owners, Provenance
 from review_assist_ui.widgets import (
@@ -100,7 +100,7 @@ class LoadFileDialog(Dialog):
 
     def _passed(self, records: int) -> None:
         self.problem.set("")
-        self.status.setText(f"{formats.count(records, 'record')}, ready to import")
+        self.status.setText(f"{counted(records, 'record')}, ready to import")
         self.default.setEnabled(True)
 
     def _refused(self, error: BaseException) -> None:

@@ -13,6 +13,7 @@ from review_assist.matter import overview
 from review_assist.matter.coding_import import CodingReport
 from review_assist.matter.documents import Reconciliation
 from review_assist.matter.loading.report import LoadReport
+from review_assist.plurals import counted
 from review_assist_ui import formats
 from review_assist_ui.context import Change, Context
 from review_assist_ui.job_process import Work
@@ -214,7 +215,7 @@ class DataPage(Page):
 
     def _report(self, report: LoadReport | CodingReport | int) -> None:
         if isinstance(report, int):
-            self._say(f"{formats.count(report, 'record')} could be read further.", [])
+            self._say(f"{counted(report, 'record')} could be read further.", [])
         elif isinstance(report, LoadReport):
             self._say(f"This load: {report}", report.warnings)
         else:
@@ -225,7 +226,7 @@ class DataPage(Page):
 
     def _say(self, text: str, problems: list[str]) -> None:
         self._problems = problems
-        self._details.setText(f"See {formats.count(len(problems), 'warning')}")
+        self._details.setText(f"See {counted(len(problems), 'warning')}")
         self._details.setVisible(bool(problems))
         self.outcome.set(text, "warning" if problems else "positive")
         if not self.isVisible():

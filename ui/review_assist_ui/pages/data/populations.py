@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from review_assist import ReviewAssistError
-from review_assist_ui import formats
+from review_assist.plurals import counted
 from review_assist_ui.context import Change, Context
 from review_assist_ui.widgets import (
     Button,
@@ -59,7 +59,7 @@ class PopulationsCard(Card):
                 lambda: (
                     len(context.matter.search.select(Criteria(text, population=name))) if text.strip() else 0
                 ),
-                lambda matches: found.setText(f"Matches {formats.count(matches, 'document')}."),
+                lambda matches: found.setText(f"Matches {counted(matches, 'document')}."),
                 lambda _: found.setText(""),
             )
 
@@ -70,7 +70,7 @@ class PopulationsCard(Card):
             return lambda: context.matter.populations.cull(name, text, why)
 
         def tell(cull: "Cull") -> None:
-            context.notify(f"Culled {formats.count(cull.documents, 'document')} from {name}.")
+            context.notify(f"Culled {counted(cull.documents, 'document')} from {name}.")
 
         query.textChanged.connect(count)
         text = "A cull is logged and cannot be undone. A family goes only if all of it matches."
@@ -83,7 +83,7 @@ class PopulationsCard(Card):
         clear(self._list)
         for each in populations:
             cull = Button("Cull…", partial(self.ask_to_cull, each.name), "link")
-            size = OneLine(f"{each.party}  ·  {formats.count(each.size, 'document')}", "muted")
+            size = OneLine(f"{each.party}  ·  {counted(each.size, 'document')}", "muted")
             add(self._list, rule(), row((OneLine(each.name, "strong"), 1), cull), size)
             add(self._list, *(OneLine(f"− {c.documents:,}  {c.reason}", "small") for c in each.culls))
         if not populations:

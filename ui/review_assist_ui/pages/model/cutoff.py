@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
 
 from review_assist.matter.quality.diagnosis import Diagnosis
 from review_assist.matter.quality.scores import BINS, Rates, ScoreDistribution, Side
+from review_assist.plurals import counted
 from review_assist.quality.estimates import Figure
 from review_assist.quality.ranking import Ranking
-from review_assist_ui import formats
 from review_assist_ui.charts import DASHED, DOTTED, PERCENTS, SOLID, Chart, Series
 from review_assist_ui.context import Change, Context
 from review_assist_ui.pages.model.parts import State, method_colours
@@ -143,7 +143,7 @@ class CutoffCard(Card):
         self.population.set_options({None: "Every document"} | {name: name for name in populations})
         self.population.setVisible(bool(populations))
         self._histogram_note.setText(
-            f"How the model in use scores {formats.count(len(scores), 'document')}, without their "
+            f"How the model in use scores {counted(len(scores), 'document')}, without their "
             "duplicates. The scale is a square root, so that small bars show. Click a bar to open it."
         )
         self.histogram.draw(self._draw_histogram)
@@ -204,7 +204,7 @@ class CutoffCard(Card):
             at = self._ranking.at(cutoff)
             self.curves.place_handle(at.recall.value if at.recall else 0)
             self.recall.set(*_share(at.recall), f"{at.missed:,} missed" if at.missed else "")
-            alarms = formats.count(at.false_alarms, "false alarm") if at.false_alarms else ""
+            alarms = counted(at.false_alarms, "false alarm") if at.false_alarms else ""
             self.precision.set(*_share(at.precision), alarms)
 
     def _save(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import pyqtgraph as pg
 
 from review_assist.matter.positions import BATCH, Positions, explain_ahead, positions
-from review_assist_ui import formats
+from review_assist.plurals import counted
 from review_assist_ui.charts import PERCENTS, Chart, Series, round_ticks
 from review_assist_ui.context import Context
 from review_assist_ui.theme import theme
@@ -37,8 +37,8 @@ class PositionsCard(Card):
         if found is None:
             return
         self.subtitle.setText(
-            f"The {formats.count(len(found.places), 'sentence')} that {found.method} chose in "
-            f"{formats.count(found.documents, 'document')} that it predicts responsive and has explained."
+            f"The {counted(len(found.places), 'sentence')} that {found.method} chose in "
+            f"{counted(found.documents, 'document')} that it predicts responsive and has explained."
             if found.documents
             else f"Documents appear here as {found.method} explains them, for a reviewer or for a report."
         )

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout
 
 from review_assist.matter.quality import tables
 from review_assist.matter.quality.diagnosis import Diagnosis
+from review_assist.plurals import counted
 from review_assist.quality.reduction import Reduction, Removal
-from review_assist_ui import formats
 from review_assist_ui.charts import SOLID, Chart, Key, Series, round_ticks, side_by_side
 from review_assist_ui.context import Context
 from review_assist_ui.pages.model.parts import DocumentTable, State, Tab, TableCard, method_colours
@@ -145,7 +145,7 @@ class RationalesTab(Tab):
                     chart.line(_RANDOM, span, (means.random_reduction,) * 2)
                     reach += fall.low, fall.high, means.random_reduction
                 title = f"{method}, {removal.label}"
-                measured = formats.count(removal.documents, "document")
+                measured = counted(removal.documents, "document")
                 without = f"without {means.words_removed:,.0f} words"
                 tip = f"{title}: {measured}\nA fall of {fall.value:z.2f} {without}"
                 chart.target(

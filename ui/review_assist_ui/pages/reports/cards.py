@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox
 from review_assist import Matter
 from review_assist.matter.exporting import Exported
 from review_assist.matter.reports import privilege_log_path
+from review_assist.plurals import counted
 from review_assist.progress import Progress
 from review_assist_ui.context import Context
-from review_assist_ui.formats import count
 from review_assist_ui.pages.reports.output import OutputCard, Scope, ScopeChoice
 from review_assist_ui.widgets import Choice, choose_save_path, field
 
@@ -71,7 +71,7 @@ class _ResultsCard(_ScopedCard):
             total, withheld = matter.reports.preview(
                 issue, ids=scope.resolve(matter), everything=scope.everything, overlay=self.is_overlay
             )
-            documents = f"{count(total, 'document')}, duplicates included."
+            documents = f"{counted(total, 'document')}, duplicates included."
             if not withheld:
                 return f"{documents} None is withheld for privilege."
             if includes:
@@ -155,7 +155,7 @@ class ProcessCard(OutputCard):
 
         def sentence() -> str:
             if attempts := matter.validation.attempts(issue):
-                return f"{count(len(attempts), 'validation')}. The latest: {attempts[-1].status.lower()}."
+                return f"{counted(len(attempts), 'validation')}. The latest: {attempts[-1].status.lower()}."
             return "It will say that no validation has been attempted."
 
         return sentence
@@ -180,7 +180,7 @@ class LogCard(OutputCard):
 
     def outlook(self) -> Callable[[], str]:
         matter, issue = self.matter, self.issue
-        return lambda: f"{count(sum(matter.coding.tally(issue).values()), 'document')} coded for {issue}."
+        return lambda: f"{counted(sum(matter.coding.tally(issue).values()), 'document')} coded for {issue}."
 
     def ask_where(self) -> None:
         def write(path: Path, overwrite: bool) -> None:

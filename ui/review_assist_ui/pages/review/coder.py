@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from review_assist.matter import overview
 from review_assist.matter.coding import Decision, How, Undone
 from review_assist.matter.documents import Document
-from review_assist_ui import formats
+from review_assist.plurals import counted
 from review_assist_ui.context import Change, Context
 from review_assist_ui.widgets import confirm
 
@@ -80,7 +80,7 @@ class Coder(Saver):
     def decide_many(
         self, ids: Sequence[int], issue: str, decision: Decision | None, how: How = How.BULK
     ) -> None:
-        documents = formats.count(len(ids), "document")
+        documents = counted(len(ids), "document")
         title = (
             f"Code {documents} as {decision.label.lower()}?"
             if decision
@@ -95,7 +95,7 @@ class Coder(Saver):
         )
 
     def mark_many_privileged(self, ids: Sequence[int]) -> None:
-        title = f"Mark {formats.count(len(ids), 'document')} as privileged?"
+        title = f"Mark {counted(len(ids), 'document')} as privileged?"
         self._confirm_many(ids, title, "", lambda numbers: self._matter.coding.set_privileged(numbers, True))
 
     def undo(self) -> None:
@@ -103,7 +103,7 @@ class Coder(Saver):
             if last is None:
                 self._context.notify("There is nothing of yours to undo.")
             elif last[1] > 1:
-                text = f"“{last[0]}” changed {formats.count(last[1], 'document')}."
+                text = f"“{last[0]}” changed {counted(last[1], 'document')}."
                 confirm(self._page, "Undo this for all of them?", text, "Undo", self._undo)
             else:
                 self._undo()
@@ -112,7 +112,7 @@ class Coder(Saver):
             self.save(lambda: overview.next_undo(self._matter), ask, moves_on=True)
 
     def _tell_overruled(self, ids: list[int], lead: str = "") -> None:
-        where = f" on {formats.count(len(ids), 'document')}" if lead else ""
+        where = f" on {counted(len(ids), 'document')}" if lead else ""
         final = f"A manager's decision stands{where}; yours is kept in the history." if ids else ""
         if message := f"{lead} {final}".strip():
             self._context.notify(message)
@@ -131,7 +131,7 @@ class Coder(Saver):
             self.save(
                 lambda: change(overview.control_numbers(self._matter, ids)),
                 lambda overruled: self._tell_overruled(
-                    overruled, f"Changed {formats.count(len(ids) - len(overruled), 'document')}."
+                    overruled, f"Changed {counted(len(ids) - len(overruled), 'document')}."
                 ),
             )
 

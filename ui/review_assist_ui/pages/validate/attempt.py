@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QProgressBar
 
 from review_assist import ReviewAssistError
 from review_assist.matter.validation import STRATA_HEADER, Attempt, Outcome
+from review_assist.plurals import counted
 from review_assist.quality.intervals import percent, plain_percent
 from review_assist_ui.context import Change, Context
-from review_assist_ui.formats import count, local_time
+from review_assist_ui.formats import local_time
 from review_assist_ui.pages.validate.parts import set_badge
 from review_assist_ui.widgets import (
     STRETCH,
@@ -101,7 +102,7 @@ class AttemptCard(Card):
         self.abandon.setVisible(is_open)
         self.report.setVisible(not is_open)
         self.missed.setVisible(bool(ended and ended.missed))
-        self.missed.setText(f"Show {count(len(ended.missed) if ended else 0, 'missed document')}")
+        self.missed.setText(f"Show {counted(len(ended.missed) if ended else 0, 'missed document')}")
 
     def _review(self) -> None:
         if self._attempt:

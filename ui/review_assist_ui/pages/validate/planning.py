@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from review_assist import ReviewAssistError
 from review_assist.matter.validation import Convention, Plan, Terms
+from review_assist.plurals import counted
 from review_assist_ui.context import Change, Context
-from review_assist_ui.formats import count
 from review_assist_ui.pages.validate.parts import SizeBox
 from review_assist_ui.widgets import (
     STRETCH,
@@ -110,6 +110,6 @@ class PlanCard(Card):
             return lambda: context.matter.validation.start(issue, plan.terms, seed=given)
 
         text = f"{plan} The process report will list this attempt, whatever comes of it."
-        dialog = Dialog(self, f"Draw {count(plan.size, 'document')}", text)
+        dialog = Dialog(self, f"Draw {counted(plan.size, 'document')}", text)
         dialog.add(field("Seed", seed, "Give one only if the parties have agreed it."))
         dialog.ask_to_write("Draw", context, prepare, lambda _: self.drawn.emit(), Change.VALIDATION)

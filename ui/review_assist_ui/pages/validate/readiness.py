@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from review_assist.matter.validation import DEFAULT_CONTROL_SIZE, Advice, ControlSet
+from review_assist.plurals import counted
 from review_assist_ui.charts import DASHED, SOLID, Chart, Series, round_ticks
 from review_assist_ui.context import Change, Context
-from review_assist_ui.formats import count
 from review_assist_ui.pages.validate.parts import SizeBox, set_badge
 from review_assist_ui.widgets import (
     STRETCH,
@@ -125,8 +125,8 @@ class NoTextCard(Card):
         self._ids = ids
         self.open.setVisible(bool(ids))
         self.text.setText(
-            f"{count(len(ids), 'document')} that no model can read. Such documents are counted beside every "
-            "figure, never as not responsive, and need a look by eye."
+            f"{counted(len(ids), 'document')} that no model can read. Such documents are counted beside "
+            "every figure, never as not responsive, and need a look by eye."
             if ids
             else "Every document has text, so the figures cover them all."
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from review_assist.matter.coding import Decision
 from review_assist.matter.search import Sort
-from review_assist_ui import formats
+from review_assist.plurals import counted
 from review_assist_ui.context import Context
 from review_assist_ui.keys import Key
 from review_assist_ui.pages.review.listing import search_tools
@@ -107,7 +107,7 @@ class ListPane(QFrame):
         self.modes.buttons["Queue"].setEnabled(self._context.issue is not None)
         self.order.choose((criteria.sort, criteria.descending))
         needs_sorting = is_sorted and navigator.is_order_stale and criteria.sort is Sort.SCORE
-        count = formats.count(len(navigator.rows.ids), "document") if navigator.is_loaded else ""
+        count = counted(len(navigator.rows.ids), "document") if navigator.is_loaded else ""
         self.summary.setText(
             f"{navigator.title}  ·  {count}" if is_detour else count if is_sorted else self._describe_queue()
         )

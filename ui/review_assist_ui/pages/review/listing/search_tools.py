@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from review_assist.failures import explain_failure
 from review_assist.matter.search import Criteria, HitReport
-from review_assist_ui import formats
+from review_assist.plurals import counted
 from review_assist_ui.context import Context
 from review_assist_ui.pages.review.listing.filters import describe
 from review_assist_ui.widgets import (
@@ -104,6 +104,6 @@ class HitReportDialog(Dialog):
         self._report = report
         self._save.setEnabled(bool(report.terms))
         self.total.setText(
-            f"Together they hit {report.documents:,} of {formats.count(report.searched, 'document')}, or "
+            f"Together they hit {report.documents:,} of {counted(report.searched, 'document')}, or "
             f"{report.with_families:,} with families. Without text to search: {report.without_text:,}."
         )

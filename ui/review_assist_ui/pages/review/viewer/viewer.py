@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from review_assist.matter.documents import Document
+from review_assist.plurals import counted
 from review_assist.status import Status
 from review_assist.text.regions import RegionKind
 from review_assist_ui import formats
@@ -112,7 +113,7 @@ class Viewer(QFrame):
         self.facts.setText("  ·  ".join(filter(None, _facts(document))))
         counts = Counter(region.kind for region in document.regions)
         for kind, button in self._asides.items():
-            button.setText(formats.count(counts[kind], _EASILY_MISSED[kind]))
+            button.setText(counted(counts[kind], _EASILY_MISSED[kind]))
             button.setVisible(counts[kind] > 0)
         has_pages = has_images or (document.kind in ("pdf", "image") and document.sha256 is not None)
         has_table = counts[RegionKind.SHEET] > 0
@@ -185,9 +186,7 @@ class Viewer(QFrame):
         if self.views.value == "Table":
             self.sheets.set_highlights(highlights)
         number = bisect_left(hits, self._current) if self._current else len(hits)
-        count = formats.count(len(hits), "hit") + " or more" * (
-            self._found is not None and len(hits) == MOST_FOUND
-        )
+        count = counted(len(hits), "hit") + " or more" * (self._found is not None and len(hits) == MOST_FOUND)
         if number < len(hits) and hits[number] == self._current:
             count = f"{number + 1:,} of {count}"
         self.hits.setText(count)
