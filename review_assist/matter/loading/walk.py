@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from review_assist.status import Status
 
+_JUNCTION = 0xA0000003  # Windows's link to a folder, which otherwise looks like one
+
 
 class Found(NamedTuple):
     path: str
@@ -23,15 +25,15 @@ def walk(source: Path, skip: Path) -> Iterator[Found]:
         path = waiting.pop()
         try:
             facts = os.lstat(path)
-            if stat.S_ISDIR(facts.st_mode):
+            if stat.S_ISLNK(facts.st_mode) or getattr(facts, "st_reparse_tag", 0) == _JUNCTION:
+                reason = f"It is a link to {Path(path).readlink()}; add that as a source if it belongs."
+                yield Found(path, failure=(Status.UNSUPPORTED, reason))
+            elif stat.S_ISDIR(facts.st_mode):
                 if path != skipped:
                     with os.scandir(path) as entries:
                         waiting += sorted((entry.path for entry in entries), reverse=True)
             elif stat.S_ISREG(facts.st_mode):
                 yield Found(path, facts.st_size, facts.st_mtime_ns)
-            elif stat.S_ISLNK(facts.st_mode):
-                reason = f"It is a link to {Path(path).readlink()}; add that as a source if it belongs."
-                yield Found(path, failure=(Status.UNSUPPORTED, reason))
             else:
                 yield Found(path, failure=(Status.UNSUPPORTED, "It is a device or a pipe, not a file."))
         except OSError as error:

@@ -6,7 +6,7 @@ import shutil
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -122,7 +122,8 @@ class ServerStore(Store):
         return path
 
     def let_go(self, sha256: str) -> None:
-        Path(self._fetched.name, sha256).unlink(missing_ok=True)
+        with suppress(FileNotFoundError, PermissionError):  # Windows keeps a file that is being viewed
+            Path(self._fetched.name, sha256).unlink()
 
     @cached_property
     def _fetched(self) -> TemporaryDirectory[str]:
