@@ -18,7 +18,7 @@ _LICENCE_FILE = re.compile(
 _GPL = re.compile(r"\bA?GPL|GNU (Affero )?General Public", re.I)
 _VISUAL_C_RUNTIME = re.compile(r"(vcruntime|msvcp|vcomp|concrt)140\w*\.dll", re.I)
 _PREAMBLE = """Review Assist includes the software below, unchanged but for the removal of debugging symbols.
-The source of each Python package is at https://pypi.org, under the name and version given here.
+The source of each Python package is on the Python Package Index, under the name and version given here.
 To replace one, such as one under the LGPL, build the bundle again from Review Assist's source.
 """
 
@@ -102,7 +102,7 @@ def _notice(distribution: Distribution) -> list[str]:
         lines = (f"  {name}: {licence}" for name, licence in sorted(crates.items()))
         texts.append(
             "\n".join(
-                ["It is compiled from these Rust crates, whose source is at https://crates.io:", *lines]
+                ["It is compiled from these Rust crates, whose source is in Rust's package registry:", *lines]
             )
         )
     return texts

@@ -42,11 +42,13 @@ jobs:
 
       - name: Prepare Linux
         if: matrix.system == 'linux'
+        env:
+          TORCH_CPU_INDEX: ${{ vars.TORCH_CPU_INDEX }}
         run: |
           apt-get update
           xargs apt-get install -y --no-install-recommends xvfb xauth < installer/debian-build-packages.txt
           if [ "$VARIANT" = full ]; then
-            echo PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu >> "$GITHUB_ENV"
+            echo "PIP_EXTRA_INDEX_URL=${TORCH_CPU_INDEX:?see docs/installing.md}" >> "$GITHUB_ENV"
           fi
       - name: Prepare Windows
         if: matrix.system == 'windows'
