@@ -35,6 +35,8 @@ class ModelInfo:
     responsive: int
     not_responsive: int
     """With `responsive`, the coded documents that it learnt from."""
+    presumed: int
+    """Uncoded documents that it took as not responsive."""
     marks: int
     """Reviewers' marked passages that it learnt from."""
     request: str

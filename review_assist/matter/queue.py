@@ -13,6 +13,7 @@ from review_assist.matter.coding import Decision
 from review_assist.matter.collection import cut_into_blocks
 from review_assist.matter.issues import Issue
 from review_assist.matter.models import ModelInfo
+from review_assist.matter.presuming import presume
 from review_assist.matter.search.judgements import ranked_originals
 from review_assist.matter.team.leases import Leases
 from review_assist.matter.training import (
@@ -137,7 +138,8 @@ class Queue:
         while len(hits := _responsive(read)) < recall * responsive:
             progress("Finding responsive documents", len(hits), responsive)
             if min(len(hits), len(read) - len(hits)) >= LEAST_OF_EACH:
-                training = training_set(self._matter, found, Examples(read, [], 0), chosen.name)
+                examples = Examples(read, [], 0, presume(self._matter, read, unread, len(unread)))
+                training = training_set(self._matter, found, examples, chosen.name)
                 model = chosen.fit(training, chosen.settings(), silent)
                 scores = self._score(unread, model.score, with_layout=chosen.uses_layout)
             else:

@@ -13,6 +13,7 @@ from review_assist.matter.coding import Decision, How
 from review_assist.matter.groups import Groups
 from review_assist.matter.issues import Issue
 from review_assist.matter.models import ModelInfo
+from review_assist.matter.presuming import presumed_for_review
 from review_assist.models.contract import Mark, Model, TrainingSet, Workload
 from review_assist.models.registry import DEFAULT_METHOD, get_method
 from review_assist.models.settings import parse_settings
@@ -40,6 +41,7 @@ class Examples:
     documents: list[Row]
     marks: Sequence[Row]
     last_coding_id: int
+    presumed: list[Row]
 
 
 def train(
@@ -63,7 +65,8 @@ def train(
         responsive = int(training.labels.sum())
         summary = {
             "responsive": responsive,
-            "not_responsive": len(training.labels) - responsive,
+            "not_responsive": len(training.labels) - responsive - training.presumed,
+            "presumed": training.presumed,
             "marks": len(training.marks),
             "request": training.request,
             "notes": model.notes,
@@ -123,11 +126,14 @@ def gather_examples(matter: "Matter", issue: Issue) -> Examples:
             f"{issue.name} has {responsive} responsive and {len(usable) - responsive} not responsive "
             f"documents with text to learn from; code at least {' and '.join(short)}."
         )
-    return Examples(usable, marks, last_coding_id)
+    presumed = presumed_for_review(matter, usable, {*held_out, *(row.id for row in coded)})
+    return Examples(usable, marks, last_coding_id, presumed)
 
 
 def training_set(matter: "Matter", issue: Issue, examples: Examples, method: str) -> TrainingSet:
-    rows, takes_help = examples.documents, get_method(method).takes_help
+    takes_help = get_method(method).takes_help
+    presumed = examples.presumed if takes_help else []
+    rows = examples.documents + presumed
     text_ids = [row.text_id for row in rows]
     corpus = matter.models.corpus_for(method, text_ids)
     related = Groups()
@@ -136,11 +142,14 @@ def training_set(matter: "Matter", issue: Issue, examples: Examples, method: str
             related.join(row.id, relative)
     return TrainingSet(
         corpus,
-        labels=np.array([row.value == Decision.RESPONSIVE for row in rows]),
+        labels=np.array(
+            [row.value == Decision.RESPONSIVE for row in examples.documents] + [False] * len(presumed)
+        ),
         vocabulary=matter.collection.vocabulary(),
         groups=np.array([related.leader(row.id) for row in rows]),
         request=issue.request if takes_help else "",
         marks=_marks_as_positions(matter, examples.marks, text_ids, corpus) if takes_help else (),
+        presumed=len(presumed),
     )
 
 

@@ -33,6 +33,8 @@ class TrainingSet:
     request: str = ""
     """The wording of the request for production, if the user gave it."""
     marks: tuple[Mark, ...] = ()
+    presumed: int = 0
+    """So many documents, at the end, are uncoded ones that are only presumed not responsive."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +148,7 @@ class Method(Generic[SettingsT]):
     uses_layout: bool = False
     """Whether every corpus given to it must carry `layout`."""
     takes_help: bool = False
-    """Whether it learns from the request's wording and from marked passages."""
+    """Whether it learns from the request's wording, marked passages and presumed documents."""
     uses_texts: bool = False
     """Whether every corpus given to it must carry `source`."""
     estimate: Callable[[Workload, SettingsT], float] | None = None

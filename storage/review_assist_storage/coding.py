@@ -166,7 +166,7 @@ def coded_documents(connection: Connection, issue_id: int) -> Sequence[Row[*tupl
     """Every document coded for an issue, with its value, and who set that and how, in order."""
     query = (
         select(*documents.c["id", "control_number", "title", "text_id", "word_count"])
-        .add_columns(*documents.c["family_id", "duplicate_of", "thread_id"])
+        .add_columns(*documents.c["family_id", "duplicate_of", "thread_id", "party"])
         .add_columns(current_codings.c.value, *operations.c["reviewer", "how"])
         .join_from(current_codings, documents)
         .join(codings, codings.c.id == current_codings.c.coding_id)

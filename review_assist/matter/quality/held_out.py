@@ -70,14 +70,15 @@ class HeldOut:
 
     def fit(self, method: str, settings: Any, split: Split, progress: Progress) -> Model:
         whole = self._training_set(method)
-        corpus = whole.corpus.take(split.learn)
+        presumed = np.arange(len(self.ids), len(whole.labels))
+        corpus = whole.corpus.take(rows := np.append(split.learn, presumed))
         places = {row: place for place, row in enumerate(split.learn.tolist())}
         marks = []
         for mark in whole.marks:
             if (place := places.get(mark.document)) is not None:
                 shift = int(corpus.bounds[place] - whole.corpus.bounds[mark.document])
                 marks.append(mark._replace(document=place, start=mark.start + shift, end=mark.end + shift))
-        labels, groups = self.labels[split.learn], self.groups[split.learn]
+        labels, groups = whole.labels[rows], np.append(self.groups[split.learn], whole.groups[presumed])
         part = replace(whole, corpus=corpus, labels=labels, groups=groups, marks=tuple(marks))
         return get_method(method).fit(part, settings, progress)
 

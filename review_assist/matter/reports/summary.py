@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from review_assist.exchange.writers.wording import spell_date, spell_time
 from review_assist.matter.demo import SYNTHETIC_NOTICE
 from review_assist.matter.models import ModelInfo
-from review_assist.models.registry import get_method
+from review_assist.models.registry import get_method, is_installed
 from review_assist.plurals import counted
 
 if TYPE_CHECKING:
@@ -20,11 +20,15 @@ def model_version(info: ModelInfo) -> str:
 
 def model_facts(info: ModelInfo) -> list[tuple[str, str]]:
     sources = [f"{info.responsive:,} responsive and {info.not_responsive:,} not responsive documents"]
+    sources += [f"{counted(info.presumed, 'uncoded document')}, presumed not responsive"] * bool(
+        info.presumed
+    )
     sources += [counted(info.marks, "marked passage")] * bool(info.marks)
     sources += ["the wording of the request"] * bool(info.request)
+    summary = get_method(info.method).summary if is_installed(info.method) else "It came from a plugin"
     return [
         ("Model", f"Number {info.id}, trained {spell_time(info.finished_at)} by {info.trained_by}"),
-        ("Method", f"{info.method.capitalize()}. {get_method(info.method).summary}."),
+        ("Method", f"{info.method.capitalize()}. {summary}."),
         ("Learnt from", "; ".join(sources)),
     ]
 

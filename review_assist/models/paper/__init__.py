@@ -6,21 +6,21 @@ from review_assist.models.paper.settings import DocumentSettings, IterativeSetti
 
 DOCUMENT = Method(
     "document",
-    "The paper's baseline: one model of whole documents, which also picks the snippets",
+    "One model of whole documents, which also picks the snippets (Mahoney and others' baseline)",
     DocumentSettings,
     fit_document,
     PaperModel.load,
 )
 SNIPPET = Method(
     "snippet",
-    "The paper's snippet method: a second model learns from the snippets that the first picks",
+    "A second model learns from the snippets that the first picks (Mahoney and others)",
     SnippetSettings,
     fit_snippet,
     PaperModel.load,
 )
 ITERATIVE = Method(
     "iterative",
-    "The paper's iterative method: a series of models learn from ever shorter snippets",
+    "A series of models learn from ever shorter snippets (Mahoney and others)",
     IterativeSettings,
     fit_iterative,
     PaperModel.load,

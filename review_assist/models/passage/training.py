@@ -23,6 +23,8 @@ _ORDINARY_QUANTILE = 0.75
 _TYPICAL_TERMS = 10_000
 _LEAST_LOG_ODDS = float(np.log(1 / 3))
 """Passages are scored as if at least a quarter of the documents were responsive."""
+_PRESUMED_WEIGHT = 1 / 8
+"""A presumed document's weight in the odds of the classes. Counted in full, few would be predicted."""
 _LEAST_SLOPE = 0.02
 _STIFFNESS = np.array([8, 8, 1])
 """How firmly the two slopes and the bias are held to their usual values."""
@@ -50,7 +52,8 @@ def train(everything: TrainingSet, settings: PassageSettings, progress: Progress
     usual = np.array([settings.blend, 1 - settings.blend, _log_odds(labels)])
     passage_slope, document_slope, bias = _calibrate(logits[held_out], labels[held_out], usual).tolist()
     bias += passage_slope * fit.passage.bias + document_slope * fit.document.bias
-    bias += _log_odds(everything.labels) - _log_odds(labels)
+    prior = _log_odds(everything.labels, everything.presumed)
+    bias += prior - _log_odds(labels)
 
     weights = _weights(fit, passage_slope / (passage_slope + document_slope))
     leads = evidence.in_passages @ weights.rationale.astype(np.float32) * brevity(evidence.passages.sizes)
@@ -64,7 +67,7 @@ def train(everything: TrainingSet, settings: PassageSettings, progress: Progress
         marks=int(evidence.bags.is_mark.sum()),
         notes=list(_notes(everything, evidence)),
     )
-    head_start = max(0.0, _LEAST_LOG_ODDS - _log_odds(everything.labels))
+    head_start = max(0.0, _LEAST_LOG_ODDS - prior)
     calibration = Calibration(passage_slope, document_slope, bias, max(0.0, ordinary), head_start)
     return PassageModel(record, Weights(*(each[used] for each in weights)), calibration, training.vocabulary)
 
@@ -97,8 +100,8 @@ def _logits(evidence: Evidence, fit: Fit) -> Floats:
     return np.column_stack([pooled + fit.passage.bias, whole + fit.document.bias])
 
 
-def _log_odds(labels: Booleans) -> float:
-    return float(np.log(labels.sum() / (~labels).sum()))
+def _log_odds(labels: Booleans, presumed: int = 0) -> float:
+    return float(np.log(labels.sum() / ((~labels).sum() - presumed * (1 - _PRESUMED_WEIGHT))))
 
 
 def _calibrate(logits: Floats, labels: Booleans, usual: Floats) -> Floats:
@@ -121,10 +124,13 @@ def _calibrate(logits: Floats, labels: Booleans, usual: Floats) -> Floats:
 def _notes(everything: TrainingSet, evidence: Evidence) -> Iterator[str]:
     labels = evidence.labels
     if len(labels) < len(everything.labels):
-        yield f"It learnt from a random {len(labels):,} of the {len(everything.labels):,} coded documents."
-    if np.bincount(labels).min() < _FEW_DOCUMENTS:
-        scarce = "responsive" if labels.mean() <= 0.5 else "not responsive"
+        yield f"It learnt from a random {len(labels):,} of the {len(everything.labels):,} documents."
+    coded = everything.labels[: len(everything.labels) - everything.presumed]
+    if np.bincount(coded).min() < _FEW_DOCUMENTS:
+        scarce = "responsive" if coded.mean() <= 0.5 else "not responsive"
         yield f"Fewer than {_FEW_DOCUMENTS} documents are coded {scarce}, so the scores are rough."
+    if everything.presumed:
+        yield f"It also took uncoded documents, drawn at random, as not responsive ({everything.presumed:,})."
     if evidence.is_requested.any():
         yield "It started from the wording of the request."
     if marks := evidence.bags.is_mark.sum():
