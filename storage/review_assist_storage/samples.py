@@ -102,6 +102,12 @@ def log_since(connection: Connection, issue_id: int, coding_id: int) -> Sequence
     return connection.execute(query.order_by(codings.c.id)).all()
 
 
+def ever_answered(connection: Connection, issue_id: int, coding_id: int, how: str) -> Sequence[Row[int, str]]:
+    """(document id, value) of the issue's later entries that were made in this way, undone or not."""
+    query = select(*codings.c["document_id", "new_value"]).join(operations).where(operations.c.how == how)
+    return connection.execute(query.where(codings.c.field == issue_id, codings.c.id > coding_id)).all()
+
+
 def values_at(connection: Connection, issue_id: int, coding_id: int) -> dict[int, str | None]:
     """What each document that has been coded since an entry was coded at the time."""
     query = select(*codings.c["document_id", "old_value"])

@@ -136,7 +136,7 @@ def test_only_blind_decisions_that_stand_complete_a_sample(matter):
         first, ISSUE, "not_responsive"
     )  # overruled in the open, which cannot improve the figure
     attempt = finish()
-    assert (attempt.strata[Group.UNREVIEWED].responsive, attempt.conclusion.revised) == (1, 1)
+    assert (attempt.strata[Group.UNREVIEWED].responsive, attempt.conclusion.revised) == (1, 2)  # undone too
     assert attempt.stale_because == ["1 document has been coded differently since the draw."]
     matter.coding.decide(second, ISSUE, "responsive", how=How.BLIND)
     assert matter.validation.attempts(ISSUE)[0].figures == attempt.figures

@@ -29,13 +29,14 @@ def blind_answers(connection: Connection, sample: Row) -> Answers:
     """The last blind decision on each sampled document since the draw. No other counts."""
     answers = Answers(list(samples.members(connection, sample.id)))
     sampled = {row.id for row in answers.members}
-    for entry in samples.log_since(connection, sample.issue_id, sample.design["last_coding_id"]):
+    issue_id, since = sample.issue_id, sample.design["last_coding_id"]
+    for entry in samples.log_since(connection, issue_id, since):
         if entry.how == How.BLIND and entry.document_id in sampled:
-            earlier = answers.values.get(entry.document_id)
-            if earlier in DECIDED and earlier != entry.new_value:
-                answers.revised.add(entry.document_id)
             answers.values[entry.document_id] = entry.new_value
             answers.reviewers.add(entry.reviewer)
+    for document_id, value in samples.ever_answered(connection, issue_id, since, How.BLIND):
+        if value in DECIDED and answers.values.get(document_id, value) != value:
+            answers.revised.add(document_id)
     return answers
 
 
