@@ -53,7 +53,9 @@ def superfluous(automatic: Sequence[Backup]) -> list[Backup]:
 
 def backups_of(place: Place) -> list[Backup]:
     """Oldest first. The matter need not open."""
-    return backups.listed(_folder(place))
+    if not (folder := _folder(place)).is_dir():
+        raise ReviewAssistError(f"There is no matter at {folder}; check the path.")
+    return backups.listed(folder)
 
 
 def restore(place: Place, to: Place, name: str | None = None) -> Backup:

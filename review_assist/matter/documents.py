@@ -1,5 +1,6 @@
 """A matter's records: their metadata, texts and natives."""
 
+import hashlib
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -151,7 +152,14 @@ class Documents:
             raise ReviewAssistError(
                 f"The native of {control_number} is missing; put {found} back from a copy of the matter."
             )
-        return io.BytesIO(found) if isinstance(found, bytes) else found.open("rb")
+        native = io.BytesIO(found) if isinstance(found, bytes) else found.open("rb")
+        if hashlib.file_digest(native, "sha256").hexdigest() != sha256:
+            native.close()
+            raise ReviewAssistError(
+                f"The native of {control_number} has changed since it was read; run check on the matter."
+            )
+        native.seek(0)
+        return native
 
     def custodians(self) -> list[str]:
         with self._store.reading() as connection:

@@ -49,8 +49,7 @@ def make(folder: Path, reason: str) -> Backup:
         with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(partial)) as target:
             target.execute("PRAGMA journal_mode=OFF")
             source.backup(target)
-            if target.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("its database is damaged")  # and must not displace sound backups
+            _require_sound(target)  # or it would displace sound backups
         put_in_place(partial, path)
     except sqlite3.Error as error:
         raise StorageError(f"{folder} could not be backed up ({error}); check it, and the disk.") from error
@@ -64,6 +63,11 @@ def restore(folder: Path, backup: Backup, target: Path) -> None:
     if target.exists():
         raise StorageError(f"{target} exists already; choose a new name for the restored matter.")
     try:
+        with closing(sqlite3.connect(f"{backup.path.as_uri()}?immutable=1", uri=True)) as database:
+            _require_sound(database)
+    except sqlite3.Error as error:
+        raise StorageError(f"The backup {backup.name} is damaged; choose an earlier one.") from error
+    try:
         target.mkdir(0o700, parents=True)
         if (folder / "natives").is_dir():
             shutil.copytree(folder / "natives", target / "natives")
@@ -71,3 +75,8 @@ def restore(folder: Path, backup: Backup, target: Path) -> None:
     except OSError as error:
         shutil.rmtree(target, ignore_errors=True)
         raise StorageError(f"{target} could not be written; check its permissions and the disk.") from error
+
+
+def _require_sound(database: sqlite3.Connection) -> None:
+    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("its database is damaged")

@@ -69,6 +69,8 @@ def test_a_large_native_that_is_changed_or_gone_names_its_document(matter):
     (file,) = (matter.path / "natives").glob("*/*")
     file.write_bytes(LARGE[::-1])
     assert [str(fault) for fault in matter.check()] == ["Natives: the file of RA-0000013 has changed."]
+    with pytest.raises(ReviewAssistError, match="native of RA-0000013 has changed"):
+        matter.documents.open_native("RA-0000013")
     file.unlink()
     assert [str(fault) for fault in matter.check()] == ["Natives: the file of RA-0000013 is missing."]
     with pytest.raises(ReviewAssistError, match="native of RA-0000013 is missing"):
@@ -116,6 +118,10 @@ def test_a_restore_replaces_nothing_and_names_a_missing_backup(matter, tmp_path)
         restore(matter.path, matter.path)
     with pytest.raises(ReviewAssistError, match="no backup whose name starts with 1999"):
         restore(matter.path, tmp_path / "New.matter", "1999")
+    matter.back_up().path.write_bytes(b"ruined" * 1000)
+    with pytest.raises(ReviewAssistError, match="is damaged; choose an earlier one"):
+        restore(matter.path, tmp_path / "New.matter")
+    assert not (tmp_path / "New.matter").exists()
 
 
 def test_an_automatic_backup_waits_for_new_coding_and_for_time_to_pass(matter, monkeypatch):
