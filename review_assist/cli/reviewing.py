@@ -19,6 +19,7 @@ from review_assist.cli.common import (
 )
 from review_assist.cli.filters import choose_decisions
 from review_assist.errors import ReviewAssistError
+from review_assist.plurals import counted
 
 commands = typer.Typer()
 
@@ -69,6 +70,8 @@ def native(
     from review_assist.exchange.output import new_file
 
     with open_matter(matter_path) as matter:
+        if out.resolve().is_relative_to(matter.store.folder):
+            raise ReviewAssistError(f"{out} is inside the matter; choose another place.")
         if (original := matter.documents.open_native(control_number)) is None:
             raise ReviewAssistError(f"The matter has no original file of {control_number}; use `show`.")
         with original, new_file(out, overwrite=overwrite) as partial, partial.open("wb") as copy:
@@ -118,25 +121,45 @@ def mark(
     passage: Annotated[str, typer.Argument(help="Its words, as they stand in the document.")],
     issue: IssueName,
     is_evidence: Annotated[bool, typer.Option("--evidence/--not-evidence")] = True,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="Take back any mark on it.")] = False,
 ) -> None:
     """Accept or reject a passage as evidence.
 
     Example: review-assist mark Acme.matter RA-0000412 "we hold the list price" --issue Pricing
     """
     with open_matter(matter_path) as matter:
-        start, end = matter.documents[control_number].find(passage)
-        matter.coding.mark(control_number, issue, start, end, is_evidence=is_evidence)
-    say("Marked. The next model learns from it, once the document is coded.")
+        document = matter.documents[control_number]
+        start, end = document.find(passage)
+        if not withdraw:
+            matter.coding.mark(control_number, issue, start, end, is_evidence=is_evidence)
+            say("Marked; --withdraw takes it back. Only the passage method learns from marks.")
+            return
+        marks = [
+            m for m in matter.coding.marks(document.text_id or 0, issue) if m.start < end and start < m.end
+        ]
+        for each in marks:
+            matter.coding.withdraw_mark(each.id)
+    say(f"{counted(len(marks), 'mark')} withdrawn.")
 
 
 @commands.command()
-def undo(matter_path: MatterPath) -> None:
-    """Take back your last change of coding.
+def undo(
+    matter_path: MatterPath,
+    is_sure: Annotated[bool, typer.Option("--yes", help="Even if it changed several documents.")] = False,
+) -> None:
+    """Take back your last decision, flag, note or import.
+
+    It takes back one of these at a time, and never a mark.
 
     Example: review-assist undo Acme.matter
     """
+    from review_assist.matter.overview import next_undo
+
     with open_matter(matter_path) as matter:
-        undone = matter.coding.undo()
-    if undone is None:
-        raise ReviewAssistError("There is nothing of yours to undo.")
-    say(f"Undone: {undone.description}. Documents changed: {len(undone.document_ids):,}.")
+        if (last := next_undo(matter)) is None:
+            raise ReviewAssistError("There is nothing of yours to undo.")
+        description, count = last
+        if count > 1 and not is_sure:
+            raise ReviewAssistError(f"“{description}” changed {count:,} documents; add --yes to undo it.")
+        matter.coding.undo()
+    say(f"Undid “{description}” on {counted(count, 'document')}.")

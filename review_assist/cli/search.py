@@ -89,7 +89,11 @@ def saved(
         if highlight:
             matter.search.set_highlight_terms(highlight)
         searches, terms = matter.search.saved(), matter.search.highlight_terms()
-    print_table(("Saved search", "Query"), ((name, each.query) for name, each in searches.items()))
+    rows = (
+        (name, "; ".join(f"{part}: {value}" for part, value in each.to_json().items()))
+        for name, each in searches.items()
+    )
+    print_table(("Saved search", "Criteria"), rows)
     say(f"\nHighlighted: {'; '.join(terms) or 'nothing'}")
 
 

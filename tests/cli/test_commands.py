@@ -63,7 +63,7 @@ def test_a_document_is_read_decided_marked_and_undone(run, tmp_path):
     assert all(
         each in run("show", *document)[1] for each in (EVIDENCE, "Pricing: Not responsive", "Reviewer")
     )
-    assert run("undo", "Test.matter")[1].startswith("Undone: Privileged.")
+    assert run("undo", "Test.matter")[1].startswith("Undid “Privileged”")
     assert run("code", *document, "--issue", "Pricing", "--as", "uncoded")[0] == 0
     assert shown("coding", "privileged") == [{}, None]
     assert "Say what to record" in run("code", *document, "--as", "responsive")[0]
@@ -78,6 +78,14 @@ def test_a_document_is_read_decided_marked_and_undone(run, tmp_path):
             EVIDENCE
         ]
 
+    assert (
+        run("mark", *document, "rival firm", "--issue", "Pricing", "--withdraw")[1] == "1 mark withdrawn.\n"
+    )
+    run("code", *document, "RA-0000010", "--privileged")
+    assert "add --yes" in run("undo", "Test.matter")[0]
+    assert "on 2 documents" in run("undo", "Test.matter", "--yes")[1]
+
+    assert "inside the matter" in run("native", *document, "Test.matter/matter.sqlite", "--overwrite")[0]
     assert run("native", *document, "saved.txt")[0] == 0
     assert (tmp_path / "saved.txt").read_bytes() == (tmp_path / "files" / "0008.txt").read_bytes()
 
@@ -106,6 +114,7 @@ def test_the_version_is_given(run):
         (["ingest", "A.matter", "nowhere"], "nowhere does not exist"),
         (["import", "A.matter", "nowhere.dat"], "nowhere.dat does not exist"),
         (["documents", "A.matter"], "There is no matter at"),
+        (["backup", "A.matter", "--list"], "There is no matter at"),
     ],
 )
 def test_a_mistake_is_one_sentence_and_leaves_nothing_behind(run, tmp_path, arguments, message):
