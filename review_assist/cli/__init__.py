@@ -15,7 +15,10 @@ def main() -> None:
     try:
         # On Windows, a query such as price* would otherwise be replaced by the names of matching files.
         app(prog_name="review-assist", windows_expand_args=False)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         from review_assist.failures import explain_failure
+        from review_assist.plugins import plugin_behind
 
+        if isinstance(error, SystemExit) and not plugin_behind(error):
+            raise
         sys.exit(explain_failure(error))

@@ -103,7 +103,7 @@ def import_load_file(
 def retry(
     matter_path: MatterPath, password_file: Passwords = None, ocr: Ocr = True, scheduler: Scheduler = None
 ) -> None:
-    """Read again what was encrypted or needed OCR.
+    """Read again what was encrypted, damaged or needed OCR.
 
     Example: review-assist retry Acme.matter --passwords passwords.txt
     """

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import cast
 
@@ -135,12 +135,18 @@ def _ask_plugins(source: Source) -> Format | None:
         source.stream.seek(0)
         try:
             if found := detector(source):
-                return Format(found.name, found.read, found.is_container)
+                return Format(found.name, partial(_read_by_plugin, name, found.read), found.is_container)
         except UnreadableError:
             raise
         except (Exception, SystemExit) as error:
             report(f"The plugin {name} failed ({type(error).__name__}), so files were read without it.")
     return None
+
+
+def _read_by_plugin(name: str, read: Callable[[Source], Reading], source: Source) -> Reading:
+    if not isinstance(reading := read(source), Reading) or not isinstance(reading.text, str):
+        raise UnreadableError(Status.CORRUPT, f"The plugin {name} gave no text; update or remove it.")
+    return reading
 
 
 @cache

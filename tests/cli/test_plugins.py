@@ -29,6 +29,7 @@ def detect(source):
 NEVER_FITS = replace(SNIPPET, name="never-fits", fit=fail)
 NEVER_LOADS = replace(SNIPPET, name="never-loads", load=fail)
 EXPORTER = Exporter(".fails", "Fails", fail)
+QUITTER = Exporter(".quits", "Quits", lambda *_: exit())
 """
 ENTRY_POINTS = """
 [review_assist.readers]
@@ -42,6 +43,7 @@ loads = faulty:NEVER_LOADS
 [review_assist.exporters]
 absent = no_such_module:THING
 faulty = faulty:EXPORTER
+quits = faulty:QUITTER
 """
 
 
@@ -81,7 +83,9 @@ def test_the_example_reads_trains_and_exports_whatever_else_is_broken(run, tmp_p
     records = {each["name"]: each for each in map(json.loads, run("documents", "--json").stdout.splitlines())}
     assert [records[name]["text"] for name in files] == [EVIDENCE, "Read as ever"]
     assert {records[f"{name}.note"]["status"] for name in ("fails", "junk", "exits")} == {"corrupt"}
-    assert "The plugin faulty failed" in records["fails.note"]["reason"]
+    assert all(
+        "The plugin faulty" in records[f"{name}.note"]["reason"] for name in ("fails", "junk", "exits")
+    )
 
     warnings = run("train", "--issue", "Pricing", "--method", "short-snippets").stderr
     assert "quitter:THING" in warnings
@@ -90,13 +94,18 @@ def test_the_example_reads_trains_and_exports_whatever_else_is_broken(run, tmp_p
     run("export", "found.txt", "--issue", "Pricing")
     assert "RA-0000081" in (tmp_path / "found.txt").read_text().split()
 
+    with Matter(tmp_path / "Test.matter") as matter:  # here, no plugin is installed
+        assert (matter.retry(), list(matter.documents.exceptions())) == (3, [])
+        matter.reports.process(tmp_path / "process.html", "Pricing")
+
 
 def test_a_method_or_exporter_that_fails_is_named_and_harms_nothing(run, tmp_path):
     blame = "The plugin faulty failed (ValueError in faulty.py"
     run("train", "--issue", "Pricing", "--method", "snippet")
     assert blame in run("train", "--issue", "Pricing", "--method", "never-fits", status=1).stderr
     assert blame in run("export", "out.fails", "--issue", "Pricing", status=1).stderr
-    assert not (tmp_path / "out.fails").exists()
+    assert "The plugin faulty failed" in run("export", "out.quits", "--issue", "Pricing", status=1).stderr
+    assert not list(tmp_path.glob("out.*"))
 
     run("train", "--issue", "Pricing", "--method", "never-loads")
     assert blame in run("ingest", write_files(tmp_path / "more", {"a.txt": "New"})).stderr

@@ -15,13 +15,13 @@ from review_assist_storage import Connection, Row, Store, documents, natives
 if TYPE_CHECKING:
     from review_assist.matter.matter import Matter
 
-_WORTH_RETRYING = (Status.ENCRYPTED, Status.NEEDS_OCR, Status.MISSING)
+_WORTH_RETRYING = (Status.ENCRYPTED, Status.NEEDS_OCR, Status.MISSING, Status.CORRUPT)
 
 
 def retry(
     matter: "Matter", *, passwords: Sequence[str] = (), ocr: bool = True, progress: Progress = silent
 ) -> int:
-    """Read again what was encrypted, needed OCR or could not be opened. Returns how many were read further.
+    """Read again what was encrypted, damaged or missing, or needed OCR. Returns how many were read further.
 
     Each gets a new version of its text, and its coding is flagged for another look. No password is kept.
     """

@@ -151,9 +151,8 @@ def _method(matter: "Matter", issue: Issue) -> Iterator[Block]:
         return
     latest = history[-1]
     yield FactList([*model_facts(latest), ("Cutoff", f"{issue.cutoff:g}")])
-    meanings = {
-        each.name: each.metadata.get("help", "") for each in fields(get_method(latest.method).settings)
-    }
+    declared = fields(get_method(latest.method).settings) if is_installed(latest.method) else ()
+    meanings = {each.name: each.metadata.get("help", "") for each in declared}
     if settings := [(name, _spelt(value), meanings.get(name, "")) for name, value in latest.settings.items()]:
         yield Table(("Setting", "Value", "Meaning"), settings)
     used = {info.method: info for info in history if is_installed(info.method)}

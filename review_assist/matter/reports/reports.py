@@ -111,7 +111,8 @@ class Reports:
                 entries(matter, found.id, rows, (each for _, each in explained), withheld),
                 cautions(info),
             )
-            warnings = exporter.write(results, partial) or ()
+            said = exporter.write(results, partial)
+        warnings = said if isinstance(said, list | tuple) else ()
         notes = [*(f"See also {each.name}." for each in companions), *cautions(info), *warnings]
         return Exported(path, len(rows), len(withheld), notes)
 
