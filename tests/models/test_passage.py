@@ -156,7 +156,7 @@ def test_reviewers_marks_decide_between_passages_that_the_labels_cannot_tell_apa
 def test_a_very_large_training_set_is_sampled_and_says_so(luck):
     coded = [document(luck, CLAUSE) for _ in range(20)], [document(luck) for _ in range(200)]
     trained = Trained(*coded, PassageSettings(most_words=5000))
-    assert "of the 220 coded documents" in trained.model.notes[0]
+    assert "of the 220 documents" in trained.model.notes[0]
     assert trained.quotations(document(luck, CLAUSE))[0] == split_words(CLAUSE)
 
 

@@ -105,7 +105,8 @@ def test_a_plugin_is_asked_first(monkeypatch):
     chat = Format("chat", lambda source: Reading())
     plugins = {"chat": lambda source: chat if source.stream.read(4) == b"CHAT" else None}
     monkeypatch.setattr(detection, "load_plugins", lambda group: plugins)
-    assert detect(source_of(b"CHAT log")) == chat
+    found = detect(source := source_of(b"CHAT log"))
+    assert (found.name, found.read(source)) == (chat.name, chat.read(source))
     assert detect(source_of(b"%PDF-1.4")).name == "pdf"
 
 
