@@ -86,7 +86,7 @@ class Code(Job):
 
 
 class Train(Job):
-    longest_life = 1.0
+    longest_life = 2.5
 
     def step(self, name: str) -> str:
         return str(self.matter.train(_ISSUE).id)
