@@ -46,6 +46,8 @@ class Document:
     reason: str
     size: int
     sha256: str | None
+    has_images: bool
+    """Whether a production's page images came with it."""
     fields: dict[str, str]
     family_id: int
     thread_id: int | None
@@ -180,6 +182,7 @@ def _with_texts(connection: Connection, rows: list[Row]) -> list[Document]:
         values |= {
             "duplicate_of": row.original,
             "date": row.date and row.date.replace(tzinfo=UTC),
+            "has_images": row.images_sha256 is not None,
             "status": Status(row.status),
             "text": contents.get(row.text_id, ""),
             "regions": to_regions(regions.get(row.text_id, ())),

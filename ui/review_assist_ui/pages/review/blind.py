@@ -103,7 +103,7 @@ class BlindReview(QFrame):
         if self._place == len(self._served):
             self._served.append(reading.document.id)
         self._is_ready = True
-        self.viewer.show_document(reading.document, Highlights(), has_images=reading.has_images)
+        self.viewer.show_document(reading.document, Highlights())
         self.viewer.take_focus()
         self.decisions.show_decision(self._decided.get(self._place))
         self.count.setText(f"{self._place + 1:,} of {len(self._ids):,}")

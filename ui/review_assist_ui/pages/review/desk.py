@@ -78,7 +78,7 @@ class Desk(QObject):
     def _open(self, reading: Reading) -> None:
         self.save_note()
         self._current = 0
-        self.viewer.show_document(reading.document, self._gather(reading), has_images=reading.has_images)
+        self.viewer.show_document(reading.document, self._gather(reading))
         self._awaits_analysis = not reading.is_analysed
         self.panel.show_document(reading.document, reading.coding)
         self.shown.emit()
@@ -89,7 +89,7 @@ class Desk(QObject):
         self._awaits_analysis = is_unmoved and not reading.is_analysed
         highlights = self._gather(reading)
         if is_unmoved:
-            self.viewer.show_document(reading.document, highlights, has_images=reading.has_images)
+            self.viewer.show_document(reading.document, highlights)
         else:
             self.viewer.text.current_passage = self._current
             self.viewer.set_highlights(highlights)

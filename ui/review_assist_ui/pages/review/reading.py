@@ -30,7 +30,6 @@ class Lens(NamedTuple):
 @dataclass(frozen=True)
 class Reading:
     document: Document
-    has_images: bool
     coding: DocumentCoding = field(default_factory=DocumentCoding)
     issue: str | None = None
     """Whose explanation and marks these are."""
@@ -49,10 +48,7 @@ class Reading:
 
 
 def fetch(matter: Matter, document_id: int) -> Reading:
-    document = next(matter.documents.by_ids([document_id]))
-    if images := matter.documents.open_native(document.control_number, page_images=True):
-        images.close()
-    return Reading(document, images is not None)
+    return Reading(next(matter.documents.by_ids([document_id])))
 
 
 def with_coding(matter: Matter, reading: Reading) -> Reading:

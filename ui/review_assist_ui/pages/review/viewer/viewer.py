@@ -104,7 +104,7 @@ class Viewer(QFrame):
         self.empty.set(icon, title, text, *buttons)
         self._faces.setCurrentWidget(self.empty)
 
-    def show_document(self, document: Document, highlights: Highlights, *, has_images: bool = False) -> None:
+    def show_document(self, document: Document, highlights: Highlights) -> None:
         """Open it at its first passage, or else at its first hit."""
         self.document, self._given, self._found, self._current = document, highlights, None, None
         opening = next(chain((each[:2] for each in highlights.passages), highlights.hits), (0, 0))
@@ -115,7 +115,7 @@ class Viewer(QFrame):
         for kind, button in self._asides.items():
             button.setText(counted(counts[kind], _EASILY_MISSED[kind]))
             button.setVisible(counts[kind] > 0)
-        has_pages = has_images or (document.kind in ("pdf", "image") and document.sha256 is not None)
+        has_pages = document.has_images or (document.kind in ("pdf", "image") and document.sha256 is not None)
         has_table = counts[RegionKind.SHEET] > 0
         self.views.buttons["Pages"].setVisible(has_pages)
         self.views.buttons["Table"].setVisible(has_table)
@@ -126,7 +126,7 @@ class Viewer(QFrame):
         self._problem_row.setVisible(is_partial)
         self.text.current_passage = 0
         self.text.show_text(document.text, document.regions, highlights, opening)
-        can_be_drawn = has_images or document.status not in (Status.ENCRYPTED, Status.CORRUPT)
+        can_be_drawn = document.has_images or document.status not in (Status.ENCRYPTED, Status.CORRUPT)
         wants_pages = has_pages and can_be_drawn and (self._prefers_pages or not document.text)
         self._show_view("Pages" if wants_pages else "Table" if has_table else "Text")
         self._find(moves=False)
