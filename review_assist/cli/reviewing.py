@@ -1,6 +1,5 @@
 """Commands for reading a document and deciding it."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -67,15 +66,10 @@ def native(
 
     Example: review-assist native Acme.matter RA-0000413 bid.xlsx
     """
-    from review_assist.exchange.output import new_file
-
     with open_matter(matter_path) as matter:
         if out.resolve().is_relative_to(matter.store.folder):
             raise ReviewAssistError(f"{out} is inside the matter; choose another place.")
-        if (original := matter.documents.open_native(control_number)) is None:
-            raise ReviewAssistError(f"The matter has no original file of {control_number}; use `show`.")
-        with original, new_file(out, overwrite=overwrite) as partial, partial.open("wb") as copy:
-            shutil.copyfileobj(original, copy)
+        matter.documents.save_native(control_number, out, overwrite=overwrite)
     say(f"{control_number} is written to {out}.")
 
 

@@ -23,6 +23,7 @@ from review_assist.exchange.day_order import DayOrder
 from review_assist.exchange.families import FAMILY_ROLES, Families
 from review_assist.exchange.paths import NotInVolumeError, Volume
 from review_assist.exchange.tables import Row, Table
+from review_assist.plurals import counted
 from review_assist.text.dates import parse_date, parse_zone
 
 __all__ = ["LoadFile", "LoadRecord", "Role"]
@@ -105,7 +106,7 @@ class LoadFile:
             for row, number in self._survey.renumbered.items()
         ]
         unread = [
-            f'{column} was not understood in {count:,} row{"s" * (count > 1)}, first "{value}" in row {row}.'
+            f'{column} was not understood in {counted(count, "row")}, first "{value}" in row {row}.'
             + _ASSUMED.get(self.mapping[column], "")
             for column, (count, row, value) in self._unread.items()
         ]

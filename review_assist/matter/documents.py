@@ -3,12 +3,15 @@
 import hashlib
 import io
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import IO, Any
 
 from review_assist.errors import ReviewAssistError
+from review_assist.exchange.output import new_file
 from review_assist.matter.collection import cut_into_blocks
 from review_assist.plurals import counted
 from review_assist.status import Status
@@ -162,6 +165,13 @@ class Documents:
             )
         native.seek(0)
         return native
+
+    def save_native(self, control_number: str, path: Path, *, overwrite: bool = False) -> Path:
+        if (native := self.open_native(control_number)) is None:
+            raise ReviewAssistError(f"{control_number} came without a native; ask its producer for one.")
+        with native, new_file(path, overwrite=overwrite) as draft, draft.open("wb") as copy:
+            shutil.copyfileobj(native, copy)
+        return path
 
     def custodians(self) -> list[str]:
         with self._store.reading() as connection:

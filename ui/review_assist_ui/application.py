@@ -1,7 +1,6 @@
 """Starting Qt."""
 
 import gc
-import os
 import signal
 import sys
 from types import TracebackType
@@ -9,6 +8,7 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from review_assist.failures import is_debugging
 from review_assist.matter.location import Location
 from review_assist_ui.theme.icons import icon
 from review_assist_ui.window import MainWindow
@@ -30,7 +30,7 @@ def start(path: Location | None) -> MainWindow:
     window = MainWindow()
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if os.environ.get("REVIEW_ASSIST_DEBUG"):
+        if is_debugging():
             sys.__excepthook__(kind, error, trace)
         window.show_error(error)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from review_assist.errors import ReviewAssistError
+from review_assist.matter.catalog import name_key
 from review_assist.matter.search import Criteria
 from review_assist_storage import assignments, related, samples
 from review_assist_storage.common import shared_now
@@ -88,8 +89,8 @@ class Batches:
     def release(self, issue: str, name: str) -> None:
         """Return what is left of a batch to everyone's queue."""
         found = self._matter.issues[issue]
-        names = {each.name.casefold(): each.name for each in self.all(issue)}
-        if (batch := names.get(" ".join(name.casefold().split()))) is None:
+        names = {name_key(each.name): each.name for each in self.all(issue)}
+        if (batch := names.get(name_key(name))) is None:
             raise ReviewAssistError(f"{found.name} has no batch {name!r}; check its spelling.")
         with self._store.writing() as connection:
             assignments.take_back(connection, issue_id=found.id, batch=batch)

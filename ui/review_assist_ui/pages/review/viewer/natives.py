@@ -10,8 +10,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from review_assist import Matter, ReviewAssistError
-from review_assist.exchange.output import new_file
+from review_assist import Matter
 from review_assist.matter.documents import Document
 from review_assist_ui import formats
 from review_assist_ui.context import Context
@@ -65,9 +64,4 @@ def _file_name(document: Document) -> str:
 
 
 def _copy(matter: Matter, document: Document, path: Path) -> Path:
-    native = matter.documents.open_native(document.control_number)
-    if native is None:
-        raise ReviewAssistError(f"{document.control_number} came without a native; ask its producer for one.")
-    with native, new_file(path, overwrite=True) as draft, draft.open("wb") as copy:  # the dialog has asked
-        shutil.copyfileobj(native, copy)
-    return path
+    return matter.documents.save_native(document.control_number, path, overwrite=True)  # the dialog has asked
